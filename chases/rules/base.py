@@ -1,0 +1,36 @@
+"""What every kind of chase is made of: bounded values, refusals and secrets."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+MAX_NAME = 80
+MAX_NOTE = 2000
+MAX_MODIFIER = 30
+MAX_PARTICIPANTS = 100
+
+# The bounds are checked whenever stored or imported JSON is read, so rules must keep to them.
+Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME, pattern=r"^[^\x00]*$")]
+Note = Annotated[str, Meta(max_length=MAX_NOTE, pattern=r"^[^\x00]*$")]
+Key = Annotated[str, Meta(pattern=r"^[a-z0-9-]{1,24}\Z")]
+Modifier = Annotated[int, Meta(ge=-MAX_MODIFIER, le=MAX_MODIFIER)]
+Tally = Annotated[int, Meta(ge=0, le=10_000_000)]
+
+Secret = Literal["name", "countdown", "difficulty", "figures", "odds"]
+HIDDEN_BY_DEFAULT: tuple[Secret, ...] = ("figures", "odds")
+
+
+class Value(Struct, frozen=True, forbid_unknown_fields=True):
+    """An immutable record. Its fields are the stored format: add new ones with defaults."""
+
+
+class Refusal(Exception):
+    """A move that the rules don't allow. The message tells the DM why."""
+
+
+def signed(number: int) -> str:
+    return f"{number:+d}".replace("-", "−")
+
+
+def listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

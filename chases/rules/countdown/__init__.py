@@ -1,0 +1,1 @@
+"""Countdown chases with Duality Dice: the Forest Escape and its relatives."""

@@ -1,0 +1,165 @@
+"""Where an escape stands, and the figures that its two sides add up to."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from chases.rules.base import (
+    HIDDEN_BY_DEFAULT,
+    MAX_PARTICIPANTS,
+    Key,
+    Modifier,
+    Refusal,
+    Secret,
+    Tally,
+    Value,
+)
+from chases.rules.creatures import MAX_DISTANCE, USUAL_GROUND, Creature, Edition, Movement
+from chases.rules.dice import Mode
+from chases.rules.escape import reckoning
+from chases.rules.escape.reckoning import Check, Fact, Figures, Line, Verdict
+
+MAX_DC = 60
+
+Side = Annotated[tuple[Creature, ...], Meta(min_length=1, max_length=MAX_PARTICIPANTS)]
+ConRule = Literal["extremes", "average"]
+Cause = Literal["combat", "wilderness", "morale", "call"]
+# blocked: step 2 allowed no escape. found: Stealth failed.
+Result = Literal["escaped", "hid", "blocked", "caught", "found"]
+
+
+class Scene(Value):
+    """What the DM says about an escape."""
+
+    # None until everyone has had their turn.
+    distance: Annotated[int, Meta(ge=0, le=MAX_DISTANCE)] | None = None
+    cause: Cause = "combat"
+    ground: tuple[Movement, ...] = USUAL_GROUND
+    # Facts on which the DM differs from what the participants suggest.
+    facts: dict[Fact, bool] = {}
+    can_hide: bool = False
+    # Who rolls Stealth. None: whoever is worst at it.
+    sneak: Key | None = None
+    # Overrules.
+    modifier: Modifier = 0
+    dc: Annotated[int, Meta(ge=0, le=MAX_DC)] | None = None
+    mode: Mode | None = None
+
+
+class Escape(Value, tag="escape", tag_field="kind"):
+    fleeing: Side
+    pursuers: Side
+    edition: Edition = "2024"
+    con_rule: ConRule = "extremes"
+    scene: Scene = Scene()
+    initiative: dict[Key, int] = {}
+    # Each attempt is a round.
+    round: Tally = 1
+    result: Result | None = None
+    ended: bool = False
+    hidden: tuple[Secret, ...] = HIDDEN_BY_DEFAULT
+
+    @property
+    def over(self) -> bool:
+        return self.ended or self.result is not None
+
+    @property
+    def creatures(self) -> tuple[Creature, ...]:
+        return self.fleeing + self.pursuers
+
+    @property
+    def party_flees(self) -> bool:
+        return self.fleeing[0].character
+
+    def creature(self, key: str) -> Creature:
+        for creature in self.creatures:
+            if creature.key == key:
+                return creature
+        raise Refusal("That creature is not in this chase.")
+
+    def having(self, *changed: Creature) -> "Escape":
+        by_key = {creature.key: creature for creature in changed}
+        return replace(
+            self,
+            fleeing=tuple(by_key.get(old.key, old) for old in self.fleeing),
+            pursuers=tuple(by_key.get(old.key, old) for old in self.pursuers),
+        )
+
+    def speed(self, creature: Creature) -> int:
+        return creature.speed(self.scene.ground, self.edition)
+
+    @property
+    def slowest(self) -> Creature:
+        return min(self.fleeing, key=self.speed)
+
+    @property
+    def fastest(self) -> Creature:
+        return max(self.pursuers, key=self.speed)
+
+    @property
+    def sneak(self) -> Creature:
+        picked = [creature for creature in self.fleeing if creature.key == self.scene.sneak]
+        return min(picked or self.fleeing, key=lambda creature: creature.stealth)
+
+    @property
+    def suggested_facts(self) -> dict[Fact, bool]:
+        # A side is taken to be led by its tracker, if it has one.
+        return {
+            "cover": False,
+            "familiar": False,
+            "pursuer_familiar": False,
+            "encumbered": any(creature.encumbered for creature in self.fleeing),
+            "pursuer_encumbered": any(creature.encumbered for creature in self.pursuers),
+            "wilderness": self.scene.cause == "wilderness",
+            "tracker": any(creature.tracker for creature in self.fleeing),
+            "pursuer_tracker": any(creature.tracker for creature in self.pursuers),
+        }
+
+    @property
+    def figures(self) -> Figures:
+        weariest = max(self.fleeing, key=lambda creature: creature.exhaustion)
+        facts = self.suggested_facts | self.scene.facts
+        average = self.con_rule == "average"
+        return Figures(
+            speed=self.speed(self.slowest),
+            con=_average_con(self.fleeing) if average else min(c.con for c in self.fleeing),
+            pursuer_speed=self.speed(self.fastest),
+            pursuer_con=_average_con(self.pursuers)
+            if average
+            else max(c.con for c in self.pursuers),
+            pursuers=sum(creature.count for creature in self.pursuers),
+            distance=self.scene.distance or 0,
+            facts=frozenset(fact for fact, holds in facts.items() if holds),
+            penalty=weariest.d20_penalty(self.edition),
+            hindered=weariest.hindered(self.edition),
+        )
+
+    @property
+    def verdict(self) -> Verdict | None:
+        if self.scene.distance is None:
+            return None
+        return reckoning.compare_speeds(self.figures)[0]
+
+    @property
+    def check(self) -> Check | None:
+        if self.verdict != "check":
+            return None
+        check, scene = reckoning.escape_check(self.figures), self.scene
+        extra = (Line("DM’s modifier", scene.modifier, "your call"),) if scene.modifier else ()
+        dc = check.dc if scene.dc is None else scene.dc
+        return Check(check.lines + extra, dc, scene.mode or check.mode)
+
+    @property
+    def stealth(self) -> Check | None:
+        """The Stealth check, whether or not the DM has said that hiding is possible."""
+        if self.verdict != "check":
+            return None
+        perception = max(creature.perception for creature in self.pursuers)
+        sneak = self.sneak
+        check = reckoning.stealth_check(self.figures, sneak.stealth, sneak.label, perception)
+        return replace(check, mode=self.scene.mode or check.mode)
+
+
+def _average_con(side: tuple[Creature, ...]) -> int:
+    return sum(each.con * each.count for each in side) // sum(each.count for each in side)
