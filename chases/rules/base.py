@@ -1,6 +1,6 @@
 """What every kind of chase is made of: bounded values, refusals and secrets."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, dataclass_transform
 
 from msgspec import Meta, Struct
 
@@ -20,6 +20,7 @@ Secret = Literal["name", "countdown", "difficulty", "figures", "odds"]
 HIDDEN_BY_DEFAULT: tuple[Secret, ...] = ("figures", "odds")
 
 
+@dataclass_transform(frozen_default=True)
 class Value(Struct, frozen=True, forbid_unknown_fields=True):
     """An immutable record. Its fields are the stored format: add new ones with defaults."""
 

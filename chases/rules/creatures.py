@@ -7,7 +7,8 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from chases.rules.base import Key, Modifier, Name, Value
-from chases.rules.events import Veiled, veil
+from chases.rules.dice import Mode
+from chases.rules.events import Event, Veiled, say, veil, whisper
 
 MAX_SPEED = 1000
 MAX_COUNT = 1000
@@ -19,6 +20,25 @@ Edition = Literal["2014", "2024"]
 Movement = Literal["walk", "fly", "swim", "climb", "burrow"]
 USUAL_GROUND: tuple[Movement, ...] = ("walk", "fly")
 Speed = Annotated[int, Meta(ge=0, le=MAX_SPEED)]
+
+FIGURE_NAMES = {
+    "name": "name",
+    "count": "count",
+    "walk": "speed",
+    "fly": "fly speed",
+    "swim": "swim speed",
+    "climb": "climb speed",
+    "burrow": "burrow speed",
+    "con": "Constitution",
+    "con_save": "Constitution save",
+    "dex": "Dexterity",
+    "stealth": "Stealth",
+    "perception": "passive Perception",
+    "tracker": "tracker",
+    "encumbered": "encumbered",
+    "tireless": "immune to exhaustion",
+    "exhaustion": "exhaustion",
+}
 
 
 class Creature(Value):
@@ -75,6 +95,20 @@ class Creature(Value):
     def hindered(self, edition: Edition, *, save: bool = False) -> bool:
         """Whether exhaustion gives disadvantage on an ability check, or on a save."""
         return edition == "2014" and self.exhaustion >= (3 if save else 1)
+
+    def check_mode(self, edition: Edition) -> Mode:
+        return "disadvantage" if self.hindered(edition) else "normal"
+
+    def overruled(self, new: "Creature") -> Event | None:
+        """Tell how the DM changed this creature into `new`, if at all."""
+        changes = [
+            f"{label} to {('no', 'yes')[value] if isinstance(value, bool) else value}"
+            for field, label in FIGURE_NAMES.items()
+            if (value := getattr(new, field)) != getattr(self, field)
+        ]
+        tell = say if self.character else whisper
+        told = f"The DM changed {self.label}: {', '.join(changes)}."
+        return tell("overrule", told) if changes else None
 
     def at_exhaustion(self, level: int) -> "Creature":
         level = min(DEAD, max(0, level))

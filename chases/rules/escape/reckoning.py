@@ -16,6 +16,16 @@ Fact = Literal[
     "tracker",
     "pursuer_tracker",
 ]
+FACT_NAMES: dict[Fact, str] = {
+    "cover": "Plenty of cover",
+    "wilderness": "In the wilderness",
+    "familiar": "The fleeing side knows the terrain",
+    "pursuer_familiar": "The pursuers know the terrain",
+    "encumbered": "Someone fleeing is encumbered",
+    "pursuer_encumbered": "A pursuer is encumbered",
+    "tracker": "A tracker leads the fleeing side",
+    "pursuer_tracker": "A tracker leads the pursuers",
+}
 
 
 class Figures(Value):

@@ -72,6 +72,12 @@ class Escape(Value, tag="escape", tag_field="kind"):
     def party_flees(self) -> bool:
         return self.fleeing[0].character
 
+    @property
+    def order(self) -> list[Creature]:
+        """Those who have an initiative, first to act first."""
+        rolled = [creature for creature in self.creatures if creature.key in self.initiative]
+        return sorted(rolled, key=lambda creature: -self.initiative[creature.key])
+
     def creature(self, key: str) -> Creature:
         for creature in self.creatures:
             if creature.key == key:
