@@ -1,0 +1,245 @@
+"""What the DM can do to a pursuit besides playing its turns."""
+
+from itertools import count
+from typing import Literal
+
+from msgspec.structs import replace
+
+from chases.rules.base import MAX_NAME, MAX_PARTICIPANTS, Refusal, Value, listed
+from chases.rules.creatures import Creature
+from chases.rules.events import Events, say, whisper
+from chases.rules.pursuit import checks
+from chases.rules.pursuit.course import BUSTLE_NAMES, COVER_NAMES, PLACE_NAMES, Course
+from chases.rules.pursuit.state import Dice, Pursuit, Runner, Status, placed, ranked, tallied
+from chases.rules.pursuit.turns import names, settled
+
+DICE_NAMES: dict[Dice, str] = {
+    "app": "The app rolls everything",
+    "players": "Players roll their own checks",
+    "table": "Real dice for everything",
+}
+BECAME: dict[Status, tuple[str, str]] = {
+    "running": ("rescue", " rejoined the chase."),
+    "away": ("free", " got away!"),
+    "caught": ("caught", " got caught!"),
+    "dropped": ("dropped", " dropped out of the chase."),
+}
+
+
+class Shift(Value):
+    """Move anyone forward or back, outside their turn."""
+
+    key: str
+    feet: int
+
+    def apply(self, state: Pursuit) -> tuple[Pursuit, Events]:
+        old = state.runner(self.key)
+        new = replace(old, position=placed(old.position + self.feet))
+        if new == old:
+            return state, ()
+        how = f" {abs(new.position - old.position)} ft {'forward' if self.feet > 0 else 'back'}."
+        return settled(state.having(new), say("shift", "The DM moved ", old.creature.spoken, how))
+
+
+class SetCreature(Value):
+    """Overrule any figure, such as a speed that a spell has changed."""
+
+    creature: Creature
+
+    def apply(self, state: Pursuit) -> tuple[Pursuit, Events]:
+        event = state.creature(self.creature.key).overruled(self.creature)
+        return settled(state.having(self.creature), event) if event else (state, ())
+
+
+class SetRunner(Value):
+    """Overrule what the pursuit has counted. None leaves a number as it is."""
+
+    key: str
+    initiative: int | None = None
+    dashes: int | None = None
+    damage: int | None = None
+    unseen: bool | None = None
+
+    def apply(self, state: Pursuit) -> tuple[Pursuit, Events]:
+        old = state.runner(self.key)
+        new = replace(
+            old,
+            initiative=old.initiative if self.initiative is None else ranked(self.initiative),
+            dashes=old.dashes if self.dashes is None else tallied(self.dashes),
+            damage=old.damage if self.damage is None else tallied(self.damage),
+            unseen=old.unseen if self.unseen is None else self.unseen and state.flees(old),
+        )
+        told = {
+            "initiative": f"initiative to {new.initiative}",
+            "dashes": f"Dashes used to {new.dashes}",
+            "damage": f"damage to {new.damage}",
+            "unseen": "out of sight" if new.unseen else "in sight",
+        }
+        changes = [told[field] for field in told if getattr(new, field) != getattr(old, field)]
+        if not changes:
+            return state, ()
+        tell = say if old.creature.character else whisper
+        event = tell("overrule", f"The DM changed {old.creature.label}: {', '.join(changes)}.")
+        return settled(state.having(new), event)
+
+
+class SetStatus(Value):
+    key: str
+    status: Status
+
+    def apply(self, state: Pursuit) -> tuple[Pursuit, Events]:
+        old = state.runner(self.key)
+        if self.status == old.status:
+            return state, ()
+        if self.status in ("away", "caught") and not state.flees(old):
+            raise Refusal("A pursuer is either running or has dropped out.")
+        after = state.having(replace(old, status=self.status, reached=False))
+        if self.status == "running":
+            after = _reopened(after, old)
+        what, words = BECAME[self.status]
+        return settled(after, say(what, old.creature.spoken, words))
+
+
+class Pick(Value):
+    """Choose who goes next, even if they have had a turn."""
+
+    key: str
+
+    def apply(self, state: Pursuit) -> tuple[Pursuit, Events]:
+        runner = state.runner(self.key)
+        if state.over or not runner.running:
+            raise Refusal(f"{runner.creature.label} is not running.")
+        after = replace(state.having(replace(runner, gone=False)), picked=runner.key)
+        return after, (say("pick", "The turn passed to ", runner.creature.spoken, "."),)
+
+
+class SetCourse(Value):
+    course: Course
+    dice: Dice
+
+    def apply(self, state: Pursuit) -> tuple[Pursuit, Events]:
+        after = replace(state, course=self.course, dice=self.dice)
+        if after == state:
+            return state, ()
+        if self.course.table is None:
+            after = replace(after, looming=None)
+        old, new = _course_facts(state), _course_facts(after)
+        changes = [fact for fact in new if fact not in old] or ["The complications changed"]
+        return settled(after, whisper("scene", f"The DM ruled. {'. '.join(changes)}."))
+
+
+class Split(Value):
+    """Let `size` of a pack act apart from the rest. None: each of them acts alone."""
+
+    key: str
+    size: int | None = None
+
+    def apply(self, state: Pursuit) -> tuple[Pursuit, Events]:
+        pack = state.runner(self.key)
+        whole = pack.creature.count
+        if whole == 1 or not 1 <= (self.size or 1) < whole:
+            raise Refusal("Split off at least one of a pack, and leave at least one.")
+        sizes = [whole - self.size, self.size] if self.size else [1] * whole
+        _check_room(state, len(sizes) - 1)
+        at = state.runners.index(pack)
+        runners = (*state.runners[:at], *_parts(state, pack, sizes), *state.runners[at + 1 :])
+        return replace(state, runners=runners), (say("split", pack.creature.spoken, " split up."),)
+
+
+class Join(Value):
+    creature: Creature
+    # None: level with the hindmost of their side.
+    position: int | None = None
+
+    def apply(self, state: Pursuit) -> tuple[Pursuit, Events]:
+        new = Runner(self.creature)
+        if any(runner.key == new.key for runner in state.runners):
+            raise Refusal(f"{self.creature.name} is already in this chase.")
+        _check_room(state, 1)
+        side = [each for each in state.runners if state.flees(each) == state.flees(new)]
+        running = [each for each in side if each.running] or side
+        hindmost = min((each.position for each in running), default=0)
+        new = replace(new, position=placed(hindmost if self.position is None else self.position))
+        after = _reopened(replace(state, runners=(*state.runners, new)), new)
+        return settled(after, say("join", self.creature.spoken, " joined the chase."))
+
+
+class Leave(Value):
+    key: str
+
+    def apply(self, state: Pursuit) -> tuple[Pursuit, Events]:
+        leaver = state.runner(self.key)
+        rest = tuple(runner for runner in state.runners if runner is not leaver)
+        if len({state.flees(runner) for runner in rest}) < 2:
+            raise Refusal("Each side needs someone on it. End the chase instead.")
+        event = say("leave", leaver.creature.spoken, " left the chase.")
+        return settled(replace(state, runners=rest), event)
+
+
+class GiveUp(Value):
+    side: Literal["quarry", "pursuers"]
+
+    def apply(self, state: Pursuit) -> tuple[Pursuit, Events]:
+        side = state.quarry if self.side == "quarry" else state.pursuers
+        if state.over or not side:
+            raise Refusal("Nobody on that side is still running.")
+        status: Status = "caught" if self.side == "quarry" else "dropped"
+        after = state.having(*(replace(each, status=status, reached=False) for each in side))
+        return settled(after, say(status, *names(side), " gave up."))
+
+
+class Rest(Value):
+    """A short or long rest for the party, which removes the exhaustion that pursuits gave."""
+
+    def apply(self, state: Pursuit) -> tuple[Pursuit, Events]:
+        if not state.over:
+            raise Refusal("Nobody can rest until the chase is over.")
+        winded = [each for each in state.creatures if each.character and each.winded]
+        if not winded:
+            raise Refusal("Nobody has exhaustion that a rest would remove.")
+        rested = [replace(c.at_exhaustion(c.exhaustion - c.winded), winded=0) for c in winded]
+        who = listed([each.label for each in winded])
+        event = say("rest", f"{who} rested, and shook off the pursuit’s exhaustion.")
+        return state.having(*rested), (event,)
+
+
+def _reopened(state: Pursuit, runner: Runner) -> Pursuit:
+    label = runner.creature.label
+    if checks.spent(runner.creature, state.course, state.edition):
+        raise Refusal(f"{label} can’t run: change their speed or exhaustion first.")
+    if not state.pursuers:
+        raise Refusal(f"Nobody is left to chase {label}. Bring a pursuer back first.")
+    return replace(state, ended=False)
+
+
+def _check_room(state: Pursuit, more: int) -> None:
+    if len(state.runners) + more > MAX_PARTICIPANTS:
+        raise Refusal(f"A chase takes at most {MAX_PARTICIPANTS} entries.")
+
+
+def _parts(state: Pursuit, pack: Runner, sizes: list[int]) -> list[Runner]:
+    """The first part keeps the pack's key, and whatever the pack's turn left to settle."""
+    creature = pack.creature
+    stem = creature.name.removeprefix(f"{creature.count} ")[: MAX_NAME - 4]
+    taken = {each.key for each in state.creatures} | {each.name for each in state.creatures}
+    keys = (key for n in count(1) if (key := f"part-{n}") not in taken)
+    titles = (name for n in count(1) if (name := f"{stem} {n}") not in taken)
+    parts = [replace(pack, creature=replace(creature, name=next(titles), count=sizes[0]))]
+    for size in sizes[1:]:
+        part = replace(creature, key=next(keys), name=next(titles), count=size)
+        parts.append(replace(pack, creature=part, reached=False, owes_die=False))
+    return parts
+
+
+def _course_facts(state: Pursuit) -> list[str]:
+    course = state.course
+    return [
+        f"Place: {PLACE_NAMES[course.place]}",
+        f"Movement: {', '.join(course.ground) or 'none'}",
+        f"Sight: {'as the DM says' if course.sight is None else f'{course.sight} ft'}",
+        COVER_NAMES[course.cover],
+        BUSTLE_NAMES[course.bustle],
+        f"Reach: {course.reach} ft",
+        f"Complications: {course.table.name if course.table else 'none'}",
+        DICE_NAMES[state.dice],
+    ]
