@@ -1,0 +1,1 @@
+"""Chances and tuning, read from the same tables as play."""
