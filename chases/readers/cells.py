@@ -1,0 +1,89 @@
+"""One cell of a party spreadsheet."""
+
+import re
+
+from chases.readers.columns import Scale
+from chases.readers.figures import FLAGS, SPEEDS, Figures, bounded, modifier
+from chases.readers.numbers import plain, whole_number
+from chases.readers.speeds import read_speeds
+from chases.rules.base import MAX_NAME, MAX_NOTE, signed
+
+SCALED = ("con", "dex", "perception")
+# Starts a last row that sums up the others. An apostrophe marks a character of that name.
+TOTAL = re.compile(r"(grand )?totals?:?|averages?:?", re.IGNORECASE)
+_YES = {"yes", "y", "true", "t", "1", "x", "✓", "✔", "☑", "✅", "proficient"}
+_NO = {"no", "n", "false", "f", "0", "☐"}
+_BLANK = {"", "-", "--", "n/a", "na", "none", "null"}
+# What an empty cell means. In the other columns it says nothing, and changes nothing.
+_NOTHING: Figures = {
+    **dict.fromkeys(("fly", "swim", "climb", "burrow", "exhaustion"), 0),
+    **dict.fromkeys(FLAGS, False),
+    **dict.fromkeys(("con_save", "stealth")),
+}
+# Where a formula could start: a spreadsheet may split cells at other marks than ours.
+_FORMULA = rf"(?=[' ]*(?:[=+\-@＝＋－＠]|(?i:{TOTAL.pattern})\Z))"
+_CELL_START = r"(?:^|(?<=[;\t\r\n]))"
+
+
+def as_text(text: str) -> str:
+    """Guard text with the apostrophe that stops a spreadsheet from running it."""
+    return re.sub(_CELL_START + _FORMULA, "'", text)
+
+
+def _unguarded(cell: str) -> str:
+    return re.sub(f"{_CELL_START}'{_FORMULA}", "", cell)
+
+
+def is_blank(cell: str) -> bool:
+    return plain(cell).lower() in _BLANK
+
+
+def is_yes_or_no(cell: str) -> bool:
+    return is_blank(cell) or (plain(cell).lower() in _YES | _NO and not plain(cell).isdecimal())
+
+
+def has_sign(cell: str) -> bool:
+    return plain(cell).lstrip("'").startswith(("+", "-"))
+
+
+def read_cell(field: str, cell: str, scale: Scale | None) -> Figures:
+    """The figures in a cell. A ValueError tells the DM what is wrong with it."""
+    if field in ("name", "note"):
+        return {field: _text(field, _unguarded(cell))}
+    if is_blank(cell):
+        return {field: _NOTHING[field]} if field in _NOTHING else {}
+    typed = plain(cell).removeprefix("'")
+    if field in FLAGS:
+        if typed.lower() not in _YES | _NO:
+            raise ValueError(f"“{typed[:20]}” is neither yes nor no.")
+        return {field: typed.lower() in _YES}
+    if field == "walk" and any(mode in typed.lower() for mode in SPEEDS):
+        speeds, left_out = read_speeds(typed)
+        if left_out:
+            raise ValueError(f"“{left_out[0][:40]}” is not a plain speed.")
+        return {"walk": 0, **speeds}
+    number = _scaled(field, typed, scale) if field in SCALED else whole_number(cell.lstrip("'"))
+    return {field: bounded(field, number)}
+
+
+def _text(field: str, cell: str) -> str:
+    text, limit = (" ".join(cell.split()), MAX_NAME) if field == "name" else (cell, MAX_NOTE)
+    if len(text) > limit:
+        raise ValueError(f"it is longer than {limit:,} characters.")
+    if field == "name" and re.search(r"[\x00-\x1f\x7f-\x9f]", text):
+        raise ValueError("it holds an invisible control character.")
+    if field == "name" and not plain(text):
+        raise ValueError("it is empty.")
+    return text.strip()
+
+
+def _scaled(field: str, typed: str, scale: Scale | None) -> int:
+    if field != "perception" and (both := re.fullmatch(r"(\d+) ?\(([^()]+)\)", typed)):
+        due = modifier(whole_number(both[1]))
+        if due != whole_number(both[2]):
+            raise ValueError(f"a score of {both[1]} gives {signed(due)}, not {both[2]}.")
+        return due
+    number = whole_number(typed)
+    if scale == "modifier" or has_sign(typed):
+        return 10 + number if field == "perception" else number
+    return number if field == "perception" else modifier(number)
