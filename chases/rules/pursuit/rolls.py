@@ -7,7 +7,7 @@ from chases.rules.base import Refusal, Value, signed
 from chases.rules.events import Die, Event, Events, Veiled, say, veil, whisper
 from chases.rules.pursuit.checks import Check
 from chases.rules.pursuit.course import COMPLICATION_DIE, Complication
-from chases.rules.pursuit.state import Pursuit, Runner, ranked, tallied
+from chases.rules.pursuit.state import Pursuit, Runner, Status, ranked, tallied
 from chases.rules.pursuit.turns import awaited, settled
 
 
@@ -142,7 +142,8 @@ def _obstacle(state: Pursuit, rolled: _Rolled, entry: Complication) -> tuple[Pur
 
 
 def _stealth(state: Pursuit, rolled: _Rolled) -> tuple[Pursuit, Events]:
-    runner = replace(rolled.runner, hiding=False, status="away" if rolled.passed else "running")
+    status: Status = "away" if rolled.passed else "running"
+    runner = replace(rolled.runner, hiding=False, unseen=False, status=status)
     perception = f" against passive Perception {rolled.check.dc - 1}"
     # The party's own passive Perception is no secret.
     target = veil(perception, "difficulty", "figures") if state.party_flees else veil(perception)

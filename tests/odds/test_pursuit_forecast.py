@@ -1,0 +1,101 @@
+"""The forecast, held to pursuits that are played through the rules."""
+
+import random
+from statistics import fmean, stdev
+
+import pytest
+from msgspec.structs import replace
+
+from chases.odds.pursuit import forecast
+from chases.rules.chase import Together
+from chases.rules.creatures import Creature
+from chases.rules.pursuit import taps
+from chases.rules.pursuit.course import Complication, Course, Table
+from chases.rules.pursuit.outlook import HORIZON
+from chases.rules.pursuit.overrules import GiveUp, SetRunner, Shift
+from chases.rules.pursuit.places import COURSES
+from chases.rules.pursuit.rolls import Initiative
+from chases.rules.pursuit.state import begin
+from chases.rules.pursuit.turns import Catch, EndRound, Run
+
+ASH = Creature("ash", "Ash", True, con=-1, con_save=3, dex=3, stealth=4)
+BO = Creature("bo", "Bo", True, walk=25, con=1, exhaustion=1, tracker=True)
+WOLF = Creature("wolf", "Wolf", count=6, walk=40, con=-1, dex=2, perception=15, tracker=True)
+GUARD = Creature("guard", "Guard", con=-2, con_save=-2, perception=12)
+HARSH = Table("Harsh", (Complication("Ow.", "con", 14, 20, dashes=1, tiring=True, hides=True),))
+PLAYED = 500
+
+
+def mid_turn():
+    state = begin([ASH, BO], [GUARD, WOLF], 130, "2024", Course(sight=100, table=HARSH))
+    order = [Initiative(creature.key, 20 - n) for n, creature in enumerate(state.creatures)]
+    moves = (*order, Shift("guard", 330), SetRunner("ash", dashes=9), Run("ash"))
+    return Together(moves).apply(state)[0]
+
+
+PURSUITS = {
+    "forest": begin([ASH, BO], [WOLF], 90, "2024", COURSES["forest"]),
+    "streets": begin([ASH, BO], [GUARD, WOLF], 90, "2014", COURSES["streets"]),
+    "endurance": begin([ASH], [replace(GUARD, walk=35)], 60, "2024", Course()),
+    "harsh": begin([ASH], [GUARD], 40, "2014", Course(table=HARSH, cover="little")),
+    "pursuing": begin([GUARD], [ASH, BO], 60, "2014", COURSES["underground"]),
+    "mid-turn": mid_turn(),
+}
+
+
+def played(state, rng):
+    def roll(sides):
+        return rng.randint(1, sides)
+
+    while due := state.due:
+        key = due.runner.key
+        if due.stage in ("turn", "obstacle"):
+            move = taps.turn(state, key, "dash", roll)
+        elif due.stage == "reach":
+            move = Catch(key, tuple(each.key for each in state.within_reach(due.runner)))
+        elif due.stage == "sight":
+            move = EndRound(tuple(each.key for each in state.quarry if each.unseen))
+        elif due.stage == "initiative":
+            move = taps.start(state, {}, roll)
+        else:
+            move = taps.roll_for(state, key, roll)
+        state, _ = move.apply(state)
+    return state
+
+
+@pytest.mark.parametrize("name", PURSUITS)
+def test_it_agrees_with_play(name):
+    rng, outlook = random.Random(1), forecast(PURSUITS[name])
+    ends = [played(PURSUITS[name], rng) for _ in range(PLAYED)]
+    away = {key: [end.runner(key).status == "away" for end in ends] for key in outlook.each}
+    samples = [(outlook.each[key], away[key]) for key in away]
+    samples += [
+        (outlook.all_away, list(map(all, zip(*away.values(), strict=True)))),
+        (outlook.any_away, list(map(any, zip(*away.values(), strict=True)))),
+        (outlook.rounds, [end.round for end in ends]),
+    ]
+    assert 0.05 < outlook.any_away < 0.98
+    for expected, sample in samples:
+        error = stdev(sample) * (1 / PLAYED + 1 / outlook.trials) ** 0.5
+        assert fmean(sample) == pytest.approx(expected, abs=3.5 * error + 0.005)
+
+
+def test_it_is_the_same_every_time():
+    assert forecast(PURSUITS["forest"]) == forecast(PURSUITS["forest"])
+
+
+def test_a_pursuit_that_cannot_end_stops_at_the_horizon():
+    tireless = [replace(each, tireless=True) for each in (ASH, GUARD)]
+    outlook = forecast(begin(tireless[:1], tireless[1:], 200))
+    assert (outlook.any_away, outlook.undecided, outlook.rounds) == (0, 1, HORIZON)
+
+
+@pytest.mark.parametrize(("side", "chance"), [("quarry", 0), ("pursuers", 1)])
+def test_a_finished_pursuit_is_certain(side, chance):
+    assert forecast(GiveUp(side).apply(PURSUITS["forest"])[0]).all_away == chance
+
+
+def test_the_largest_pursuit_gets_fewer_trials_and_says_so():
+    sides = [[replace(each, key=f"{each.key}{n}") for n in range(50)] for each in (ASH, WOLF)]
+    outlook = forecast(begin(*sides, 30, course=COURSES["open"]))
+    assert (outlook.trials, round(outlook.margin, 2)) == (200, 0.07)
