@@ -1,4 +1,4 @@
-"""One helper process for the odds, so that a forecast never holds the server's GIL."""
+"""One worker process for the odds, so that a forecast never holds the server's GIL."""
 
 import contextlib
 import multiprocessing
@@ -35,7 +35,7 @@ class Worker:
         self._stopped = False
 
     def ask(self, job: Job, *args: object) -> Any:
-        """Wait for `job(*args)`, worked out in the helper process or remembered.
+        """Wait for `job(*args)`, worked out in the worker process or remembered.
 
         Name the job as "package.module:function" if its module imports NumPy. It must give the
         same answer each time, and the answer must be immutable and free of NumPy's types.
@@ -49,8 +49,9 @@ class Worker:
     def stop(self) -> None:
         with self._lock:
             self._stopped = True
-            if self._lifeline:
+            if self._pool:
                 self._lifeline.close()
+                self._pool = None
 
     def _wait_for(self, question: bytes) -> Any:
         with self._lock:

@@ -1,0 +1,91 @@
+"""How fast the odds are, and where the tuner lands.
+
+python -m tests.benchmarks.odds          speed
+python -m tests.benchmarks.odds --grid   every goal that the tuner promises (some minutes)
+"""
+
+import argparse
+import statistics
+import sys
+import time
+from itertools import product
+from random import Random
+
+from chases.odds.forecast import CHASES, forecast, outlook
+from chases.odds.results import FEELS, Goal
+from chases.odds.tuner import DIFFICULTIES, Numbers, Search, tune
+from chases.rules.countdown.ruleset import Threat
+from tests.odds.table import party, played
+
+MODIFIERS = [1, 2, 0, 1, -1, 2, 0, 1]
+TURNS = ("round", "spotlight")
+
+
+def seconds(job, *args, times=5):
+    taken = []
+    for _ in range(times):
+        began = time.process_time()
+        job(*args)
+        taken.append(time.process_time() - began)
+    return statistics.median(taken)
+
+
+def play_many(state):
+    random = Random(1)
+    for _ in range(CHASES):
+        played(state, random)
+
+
+def speed():
+    met = True
+    for turn in TURNS:
+        six = party(MODIFIERS[:6], threat_turn=turn)
+        one, by_rules = seconds(forecast, six), seconds(play_many, six, times=1)
+        goals = [*FEELS.values(), Goal(0.3, 12), Goal(0.95, 12)]
+        tuning = max(seconds(tune, six, goal, times=3) for goal in goals)
+        print(f"Six runners, {turn}:")
+        print(f"  forecast {one * 1000:.0f} ms, with advice {seconds(outlook, six) * 1000:.0f} ms")
+        print(f"  {CHASES} chases through the rules {by_rules:.0f} s ({by_rules / one:.0f} times)")
+        print(f"  slowest tuning {tuning * 1000:.0f} ms ({tuning / one:.1f} forecasts)")
+        met &= by_rules >= 20 * one and tuning <= 10 * one
+    for size in (20, 60, 100):
+        state = party([1] * size)
+        taken, margin = seconds(forecast, state, times=1), forecast(state).margin
+        print(f"{size} runners: {taken * 1000:.0f} ms, ±{margin * 100:.1f} points")
+    endless = {"difficulty": 40, "threat": Threat(hazard=True), "threat_turn": "spotlight"}
+    worst = max(seconds(forecast, party([0] * n, **endless), times=1) for n in (1, 6, 20, 100))
+    print(f"Slowest endless chase: {worst:.1f} s")
+    return met
+
+
+def could_land(state, goals):
+    """Those of the goals that a search of every likely set of numbers can reach."""
+    search = Search(state, Goal(0.5, 12))
+    for start, difficulty in product(range(1, 41), DIFFICULTIES):
+        search.test([Numbers(start, start + lead, difficulty) for lead in range(12)], 300)
+    for goal in goals:
+        search.goal = goal
+        close = sorted(search.seen, key=search.miss)[:10]
+        odds = [forecast(party(MODIFIERS[: len(state.runners)], search.ruled(n))) for n in close]
+        if any(goal.miss(each.all_free, each.rounds) <= 1 for each in odds):
+            yield goal
+
+
+def grid():
+    goals = [Goal(p / 100, rounds) for p in range(30, 96, 5) for rounds in range(4, 13)]
+    overlooked = []
+    for turn, size in product(TURNS, range(1, 9)):
+        state = party(MODIFIERS[:size], threat_turn=turn)
+        missed = [goal for goal in goals if not tune(state, goal).landed]
+        reachable = list(could_land(state, missed)) if missed else []
+        overlooked += reachable
+        print(f"{size} runners, {turn}: {len(goals) - len(missed)} of {len(goals)} land")
+        for goal in missed:
+            print(f"  {goal}: {'overlooked' if goal in reachable else 'out of reach'}", flush=True)
+    return not overlooked
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--grid", action="store_true")
+    sys.exit(not (grid() if parser.parse_args().grid else speed()))
