@@ -4,8 +4,11 @@ from typing import Any, Protocol
 
 from msgspec.structs import replace
 
+from chases.rules.aftermath import Aftermath, Standing
 from chases.rules.base import Refusal, Secret, Value, listed
+from chases.rules.countdown import aftermath as countdown
 from chases.rules.countdown.state import Countdown
+from chases.rules.escape import aftermath as escape
 from chases.rules.escape.state import Escape
 from chases.rules.events import Events, say, whisper
 
@@ -18,6 +21,27 @@ SECRET_NAMES: dict[Secret, str] = {
     "figures": "the monsters’ figures",
     "odds": "the odds",
 }
+
+
+def kind_of(state: State) -> str:
+    return str(state.__struct_config__.tag)
+
+
+def aftermath(state: State) -> Aftermath:
+    match state:
+        case Countdown():
+            return countdown.aftermath(state)
+        case Escape():
+            return escape.aftermath(state)
+
+
+def standings(state: State) -> list[Standing]:
+    """For drawing the race. An escape is one roll, so it has none."""
+    match state:
+        case Countdown():
+            return countdown.standings(state)
+        case Escape():
+            return []
 
 
 class Move(Protocol):

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from chases.rules.base import Refusal, Value, listed, signed
+from chases.rules.base import Refusal, Value, listed
 from chases.rules.countdown.ruleset import (
     MAX_COUNTDOWN,
     SPOTLIGHT,
@@ -85,8 +85,8 @@ class Roll(Value):
             check_face(abs(d6), 6)
             dice.append(Die("d6", d6))
         modifier = state.modifier(roller, self.result.trait) + self.result.experience + d6
-        added = f", {signed(modifier)}" if modifier else ""
-        told = f" (Hope {hope}, Fear {fear}{added}: {hope + fear + modifier})"
+        added = f" {'+' if modifier > 0 else '−'} {abs(modifier)}" if modifier else ""
+        told = f" ({hope} + {fear}{added} = {hope + fear + modifier})"
         return outcome_of(hope, fear, modifier, state.rules.difficulty), tuple(dice), told
 
 

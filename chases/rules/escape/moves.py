@@ -27,7 +27,7 @@ class Initiative(Value):
             return state, ()
         words: list[str | Veiled] = []
         for creature in after.order:
-            total = f" {totals[creature.key]}"
+            total = f" ({totals[creature.key]})"
             shown = total if creature.character else veil(total, "figures")
             words += [", " if words else "Initiative: ", creature.spoken, shown]
         return after, (say("initiative", *(words or ["Initiative was cleared"]), "."),)

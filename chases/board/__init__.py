@@ -1,0 +1,82 @@
+"""What players may know.
+
+Board templates get only the values built here, never a model or a state. So a new figure stays
+off the phones until someone adds it to one of them.
+"""
+
+from django.template.loader import render_to_string
+
+from chases.board import countdown, escape
+from chases.models import Campaign, Chase
+from chases.rules.aftermath import Tone
+from chases.rules.base import Value
+from chases.rules.chase import State, aftermath
+from chases.rules.countdown.state import Countdown
+from chases.rules.escape.state import Escape
+
+Stage = countdown.Track | escape.Standoff
+
+
+class Beat(Value):
+    """One move, as players are told of it."""
+
+    text: str
+    dice: tuple[tuple[str, int], ...]
+
+
+class Board(Value):
+    version: int
+    title: str
+    kind: str = "waiting"
+    round: int = 0
+    stage: Stage | None = None
+    news: tuple[Beat, ...] = ()
+    ending: tuple[str, Tone] | None = None
+
+
+def stage_of(state: State) -> Stage:
+    match state:
+        case Countdown():
+            return countdown.track(state)
+        case Escape():
+            return escape.standoff(state)
+
+
+def board_of(campaign: Campaign) -> Board:
+    chase = campaign.showing
+    if chase is None:
+        return Board(campaign.version, campaign.name)
+    state = chase.state
+    outcome = aftermath(state) if state.over else None
+    return Board(
+        campaign.version,
+        # A chase is often named after what gives chase.
+        campaign.name if "name" in state.hidden else chase.name,
+        chase.kind,
+        state.round,
+        stage_of(state),
+        _news(chase, state),
+        (outcome.headline, outcome.tone) if outcome else None,
+    )
+
+
+def rendered(campaign: Campaign) -> str:
+    return render_to_string("board/state.html", {"board": board_of(campaign)})
+
+
+def find(token: str) -> Campaign | None:
+    """The campaign that a board link shows."""
+    found = Campaign.objects.filter(token=token, deleted=None).select_related("showing")
+    return next(iter(found.defer("showing__setup")), None)
+
+
+def _news(chase: Chase, state: State) -> tuple[Beat, ...]:
+    return tuple(
+        Beat(
+            " ".join(filter(None, (event.told(state.hidden) for event in events))),
+            tuple(
+                (die.kind, die.face) for event in events for die in event.shown_dice(state.hidden)
+            ),
+        )
+        for events in chase.news
+    )

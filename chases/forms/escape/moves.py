@@ -1,0 +1,156 @@
+"""The console's forms for an escape: one for each step, then the roll."""
+
+from collections.abc import Collection
+from typing import cast
+
+from django import forms
+from django.core.exceptions import ValidationError
+from msgspec.structs import asdict, replace
+
+from chases import play, roster
+from chases.forms import fields
+from chases.forms.escape.setup import CAUSES
+from chases.forms.fields import Number
+from chases.forms.joining import CreatureTool, JoinTool
+from chases.forms.moves import MoveForm
+from chases.rules import dice
+from chases.rules.base import Refusal
+from chases.rules.chase import Hide, Move, Together
+from chases.rules.countdown.state import Countdown
+from chases.rules.creatures import MAX_DISTANCE
+from chases.rules.escape import moves
+from chases.rules.escape.reckoning import FACT_NAMES
+from chases.rules.escape.state import MAX_DC, Escape, Result
+
+MODES = [
+    ("", "By the factors"),
+    ("normal", "Plain roll"),
+    ("advantage", "Advantage"),
+    ("disadvantage", "Disadvantage"),
+]
+CALLS = ("escaped", "caught")
+
+
+class SceneForm(MoveForm[Escape]):
+    """A step whose fields are those of the scene."""
+
+    def prepare(self) -> None:
+        self.initial = asdict(self.state.scene)
+
+    def rule(self, **changes: object) -> Move:
+        return moves.SetScene(replace(self.state.scene, **changes))
+
+    def move(self) -> Move:
+        return self.rule(**self.cleaned_data)
+
+
+class StartStep(SceneForm):
+    distance = Number("Distance (ft)", 0, MAX_DISTANCE)
+    cause = forms.ChoiceField(label="What led here", choices=CAUSES)
+
+    def prepare(self) -> None:
+        super().prepare()
+        for creature in self.state.creatures:
+            self.fields[f"initiative-{creature.key}"] = Number(creature.label, -99, 99)
+            self.initial[f"initiative-{creature.key}"] = self.state.initiative.get(creature.key)
+
+    def move(self) -> Move:
+        typed = self.cleaned_data
+        scene = self.rule(distance=typed["distance"], cause=typed["cause"])
+        if self.do == "roll":
+            return Together((scene, moves.RollInitiative.rolled(self.state)))
+        totals = {each.key: typed[f"initiative-{each.key}"] for each in self.state.creatures}
+        given = {key: total for key, total in totals.items() if total is not None}
+        return Together((scene, moves.Initiative(given)))
+
+
+class SpeedStep(SceneForm):
+    ground = fields.ticks("Movement that this ground allows", fields.MOVEMENTS)
+
+    def move(self) -> Move:
+        return self.rule(ground=tuple(dict.fromkeys(self.cleaned_data["ground"])))
+
+
+class BonusStep(SceneForm):
+    modifier = fields.modifier("Your own modifier")
+
+    def move(self) -> Move:
+        if self.do != "reveal":
+            return super().move()
+        hidden = tuple(secret for secret in self.state.hidden if secret != "figures")
+        return Together((super().move(), Hide(hidden)))
+
+
+class CheckStep(SceneForm):
+    facts = fields.ticks("Factors", FACT_NAMES.items())
+    can_hide = fields.flag("Hiding is possible")
+    sneak = forms.ChoiceField(label="Stealth is rolled by", required=False)
+    dc = Number("Overrule the DC", 0, MAX_DC)
+    mode = forms.ChoiceField(label="Overrule the roll", choices=MODES, required=False)
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.initial["facts"] = list(self.state.figures.facts)
+        sneaks = [(creature.key, creature.label) for creature in self.state.fleeing]
+        self.fields["sneak"].choices = [("", "The worst at it"), *sneaks]  # type: ignore[attr-defined]
+
+    def move(self) -> Move:
+        typed = self.cleaned_data
+        # Only an overrule is kept, so that the other facts go on following the participants.
+        suggested = self.state.suggested_facts.items()
+        facts = {fact: not holds for fact, holds in suggested if holds != (fact in typed["facts"])}
+        unset = {name: typed[name] or None for name in ("sneak", "mode")}
+        return self.rule(facts=facts, can_hide=typed["can_hide"], dc=typed["dc"], **unset)
+
+
+class AttemptForm(MoveForm[Escape]):
+    """`who` is "check" or "stealth", and `do` is "roll" or "dice"."""
+
+    d20 = Number("d20", 1, 20)
+    second = Number("Second d20", 1, 20)
+
+    def clean(self) -> None:
+        if self.do == "dice" and not (self.errors or self.cleaned_data["d20"]):
+            raise ValidationError("Type the d20 that was rolled.")
+
+    def move(self) -> Move:
+        hiding = self.who == "stealth"
+        check = self.state.stealth if hiding else self.state.check
+        if check is None:
+            raise Refusal("There is no roll to make: see the distance and the speeds.")
+        if self.do not in ("roll", "dice"):
+            raise self.unknown()
+        typed = tuple(face for face in self.cleaned_data.values() if face)
+        faces = dice.roll_d20s(check.mode) if self.do == "roll" else typed
+        return moves.Attempt("stealth" if hiding else "check", faces)
+
+
+class ResultForm(MoveForm[Escape]):
+    def move(self) -> Move:
+        if self.do == "again":
+            first = play.first_state(self.chase)
+            copied = () if isinstance(first, Countdown) else first.creatures
+            now = roster.as_they_stand(self.chase.campaign, copied, self.state.creatures)
+            return moves.TryAgain(now)
+        if self.do not in ("speeds", *CALLS):
+            raise self.unknown()
+        return moves.Conclude(cast(Result, self.do) if self.do in CALLS else None)
+
+
+class EscapeCreature(CreatureTool[Escape]):
+    def prepare(self) -> None:
+        self.show(self.state.creature(self.who))
+
+    def shortcuts(self) -> list[tuple[str, str]]:
+        return [] if self.state.over else [("leave", "Remove from the chase")]
+
+    def move(self) -> Move:
+        return moves.Leave(self.who) if self.do == "leave" else moves.SetCreature(self.edited())
+
+
+class JoinEscape(JoinTool[Escape]):
+    def present(self) -> Collection[str]:
+        return [creature.key for creature in self.state.creatures]
+
+    def move(self) -> Move:
+        return moves.Join(self.joiner().creature())

@@ -1,0 +1,91 @@
+"""Forms that make a move, and those of them that every kind of chase has."""
+
+from typing import Any, ClassVar, Generic, TypeVar
+
+from django import forms
+from django.http import QueryDict
+
+from chases.forms import fields
+from chases.models import Chase
+from chases.rules.base import Refusal, Secret
+from chases.rules.chase import End, Hide, Move, Note, State
+
+S = TypeVar("S", bound=State)
+
+
+class MoveForm(forms.Form, Generic[S]):
+    """A form on the console. It is posted with `move`, `version` and, to name its actor, `who`."""
+
+    def __init__(self, chase: Chase, state: S, who: str = "", data: QueryDict | None = None):
+        super().__init__(data, auto_id=f"{type(self).__name__.lower()}-%s")
+        self.chase, self.state, self.who = chase, state, who
+        self.posted = data or QueryDict()
+        # Which of the form's buttons was pressed.
+        self.do = self.posted.get("do", "")
+        self.prepare()
+
+    def prepare(self) -> None:
+        """Set the fields and initial values that depend on the state. May raise a Refusal."""
+
+    def move(self) -> Move:
+        """Only for a valid form. The app's dice are rolled here."""
+        raise NotImplementedError
+
+    def unknown(self) -> Refusal:
+        return Refusal("That button is not on this form. Reload the page.")
+
+
+class Tool(MoveForm[S]):
+    """A rarer move, whose form opens in a panel one click deeper."""
+
+    title: str
+    # Its name in the console's menu. Tools without one are opened from the track.
+    menu: ClassVar[str] = ""
+    icon: ClassVar[str] = "sliders"
+    button: ClassVar[str] = "Save"
+    template: ClassVar[str] = "console/tool_fields.html"
+
+    def shortcuts(self) -> list[tuple[str, str]]:
+        """One-tap buttons above the fields: the value of `do`, and the label."""
+        return []
+
+    def edit(self, initial: dict[str, Any]) -> None:
+        """Play goes on while a panel is open, so `edits` gives only what the DM changed in it."""
+        self.initial = initial
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def edits(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.changed_data}
+
+
+class NoteTool(Tool[State]):
+    title, menu, icon, button = "Write a note", "Note", "pen", "Add to the log"
+
+    text = fields.Text("Note", required=True)
+    public = fields.flag("Show it to the players")
+
+    def move(self) -> Move:
+        return Note(self.cleaned_data["text"], self.cleaned_data["public"])
+
+
+class SecretsTool(Tool[State]):
+    title, menu, icon = "Secrets", "Secrets", "eye-off"
+    SECRETS: ClassVar[tuple[Secret, ...]] = ("name", "difficulty", "figures", "odds")
+
+    def prepare(self) -> None:
+        self.fields["hidden"] = fields.secrets(self.SECRETS)
+        self.edit({"hidden": [secret for secret in self.state.hidden if secret in self.SECRETS]})
+
+    def move(self) -> Move:
+        # A secret hidden from another console since this panel opened stays hidden.
+        ticked, was = set(self.cleaned_data["hidden"]), set(self.posted.getlist("initial-hidden"))
+        hidden = set(self.state.hidden) - (was - ticked) | (ticked - was)
+        return Hide(tuple(sorted(hidden)))
+
+
+class EndTool(Tool[State]):
+    title, menu, icon, button = "End the chase here?", "End", "flag", "End the chase"
+
+    def move(self) -> Move:
+        return End()

@@ -1,0 +1,91 @@
+"""The figures of characters, pursuers and threats, wherever they are typed."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from chases.forms import fields
+from chases.forms.fields import Number, flag, modifier
+from chases.models import Campaign, Game, Participant, Role
+from chases.rules.countdown.ruleset import MAX_DIFFICULTY
+from chases.rules.countdown.state import TRAITS
+from chases.rules.creatures import DEAD, MAX_COUNT, MAX_PERCEPTION, MAX_SPEED
+
+MAX_ROSTER = 2_000
+
+FIGURES: dict[str, forms.Field] = {
+    "name": fields.Line("Name", required=True),
+    "count": Number("How many", 1, MAX_COUNT, 1),
+    "walk": Number("Speed (ft)", 0, MAX_SPEED, 30),
+    "con": modifier("Con modifier"),
+    "dex": modifier("Dex modifier"),
+    "stealth": modifier("Stealth", None),
+    "perception": Number("Passive Perception", 0, MAX_PERCEPTION, 10),
+    "con_save": modifier("Con save", None),
+    "fly": Number("Fly (ft)", 0, MAX_SPEED, 0),
+    "swim": Number("Swim (ft)", 0, MAX_SPEED, 0),
+    "climb": Number("Climb (ft)", 0, MAX_SPEED, 0),
+    "burrow": Number("Burrow (ft)", 0, MAX_SPEED, 0),
+    "exhaustion": Number("Exhaustion", 0, DEAD, 0),
+    "tracker": flag("Ranger, or proficient in Survival"),
+    "encumbered": flag("Encumbered"),
+    "tireless": flag("Immune to exhaustion"),
+    **{trait: modifier(trait.title()) for trait in TRAITS},
+    "difficulty": Number("Its own Difficulty", 1, MAX_DIFFICULTY),
+    "hazard": flag("A hazard: it hurts those it overtakes, but can’t hold them"),
+    "note": fields.Text("Notes, for you alone"),
+}
+FIGURES["stealth"].widget.attrs["placeholder"] = "as Dex"
+FIGURES["con_save"].widget.attrs["placeholder"] = "as Con"
+
+CREATURE = [
+    *("walk", "con", "dex", "stealth", "perception", "con_save"),
+    *("fly", "swim", "climb", "burrow", "tracker", "encumbered", "tireless"),
+]
+
+
+def roles(campaign: Campaign) -> list[Role]:
+    return [Role.CHARACTER, Role.PURSUER if campaign.game == Game.FIFTH else Role.THREAT]
+
+
+def figures_for(game: str, role: str) -> list[str]:
+    """Only what that game needs."""
+    if role == Role.THREAT:
+        return ["name", "difficulty", "hazard", "note"]
+    if role == Role.PURSUER:
+        return ["name", "count", *CREATURE, "note"]
+    return ["name", *([*CREATURE, "exhaustion"] if game == Game.FIFTH else TRAITS), "note"]
+
+
+def figure_fields(names: list[str]) -> dict[str, forms.Field]:
+    return {name: FIGURES[name].__deepcopy__({}) for name in names}
+
+
+class ParticipantForm(forms.Form):
+    def __init__(self, participant: Participant, data: Any = None, **options: Any) -> None:
+        self.participant = participant
+        names = figures_for(participant.campaign.game, participant.role)
+        initial = {name: getattr(participant, name) for name in names} if participant.pk else {}
+        super().__init__(data, initial=initial | options.pop("initial", {}), **options)
+        self.fields = figure_fields(names)
+        if participant.role == Role.THREAT:
+            self.fields["note"].label = "What being caught means"
+        # A chase may tire this character while the form is open. Only what was edited is saved.
+        for field in self.fields.values():
+            field.show_hidden_initial = bool(participant.pk)
+
+    def clean(self) -> None:
+        if not self.participant.pk and self.participant.campaign.participants.count() >= MAX_ROSTER:
+            raise ValidationError(f"A roster holds at most {MAX_ROSTER:,} entries.")
+
+    def unsaved(self) -> Participant:
+        participant = self.participant
+        for name in self.changed_data if participant.pk else self.fields:
+            setattr(participant, name, self.cleaned_data[name])
+        participant.winded = min(participant.winded, participant.exhaustion)
+        return participant
+
+    def save(self) -> Participant:
+        self.unsaved().save()
+        return self.participant

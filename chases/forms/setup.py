@@ -1,0 +1,165 @@
+"""What the setup forms of all kinds share: who takes part, newcomers, and secrets."""
+
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+
+from chases.forms import fields
+from chases.forms.participants import ParticipantForm
+from chases.models import Campaign, Participant, Role, Status, new_key
+from chases.rules.base import MAX_PARTICIPANTS, Secret
+from chases.rules.chase import State
+from chases.rules.creatures import MAX_COUNT, Creature
+
+
+class Entry(NamedTuple):
+    """A roster entry as a setup form lists it. Models would be slow for a long roster."""
+
+    key: str
+    role: str
+    name: str
+    size: int
+    exhaustion: int
+
+
+class Keys(forms.Field):
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> list[str]:
+        return list(dict.fromkeys(value or []))
+
+
+class Setup(forms.Form):
+    """Always bound: an untouched form is one that was posted with its defaults."""
+
+    template: ClassVar[str]
+    SECRETS: ClassVar[tuple[Secret, ...]]
+    # The roles that can be added from the form.
+    NEWCOMERS: ClassVar[tuple[Role, ...]]
+
+    key = forms.RegexField(r"^[a-z0-9]{10}\Z", widget=forms.HiddenInput)
+    name = fields.Line("Name this chase")
+    who = Keys(label="Who takes part", required=False)
+
+    def __init__(self, campaign: Campaign, data: QueryDict | None = None) -> None:
+        self.campaign = campaign
+        self.posted = QueryDict(mutable=True) if data is None else data.copy()
+        super().__init__(self.posted, use_required_attribute=False)
+        self.fields["hidden"] = fields.secrets(self.SECRETS)
+        self.untouched = data is None
+        if self.untouched:
+            self.fill(self.defaults())
+        self.newcomers = {role: self._newcomer(role) for role in self.NEWCOMERS}
+
+    def defaults(self) -> dict[str, object]:
+        party = [entry.key for entry in self.entries(Role.CHARACTER)]
+        hidden = [secret for secret in self.campaign.hidden if secret in self.SECRETS]
+        return {"key": new_key(), "who": party[:MAX_PARTICIPANTS], "hidden": hidden}
+
+    def state(self) -> State:
+        """The first state of the chase. Only for a valid form; it may raise a Refusal."""
+        raise NotImplementedError
+
+    def title(self) -> str:
+        """The chase's name, if the DM gave none."""
+        raise NotImplementedError
+
+    def remember(self) -> None:
+        """Save to the roster whatever else the DM asked to keep. Only for a valid form."""
+
+    def fill(self, values: dict[str, object]) -> None:
+        """Put values in the form as if they had been typed. Only before it is validated."""
+        for name, value in values.items():
+            many = value if isinstance(value, list | tuple) else [value]
+            kept = [each for each in many if each is not None and each is not False]
+            self.posted.setlist(name, ["on" if each is True else str(each) for each in kept])
+
+    @cached_property
+    def roster(self) -> list[Entry]:
+        columns = ("key", "role", "name", "count", "exhaustion")
+        return [Entry(*row) for row in self.campaign.participants.values_list(*columns)]
+
+    def entries(self, role: str) -> list[Entry]:
+        return [entry for entry in self.roster if entry.role == role]
+
+    @property
+    def ticked(self) -> set[str]:
+        return set(self.posted.getlist("who"))
+
+    def last_time(self) -> QueryDict:
+        """The setup of the campaign's latest chase, for defaults that follow the table's habits."""
+        latest = self.campaign.chases.filter(deleted=None).exclude(status=Status.PREPARED)
+        return QueryDict(latest.order_by("-pk").values_list("setup", flat=True).first() or "")
+
+    def _newcomer(self, role: Role) -> ParticipantForm:
+        typed = any(value for name, value in self.posted.items() if name.startswith(f"{role}-"))
+        newcomer = Participant(campaign=self.campaign, role=role)
+        data = self.posted if typed else None
+        return ParticipantForm(newcomer, data, prefix=role, use_required_attribute=False)
+
+    def _named_newcomers(self) -> list[ParticipantForm]:
+        return [form for form in self.newcomers.values() if form.is_bound and form.is_valid()]
+
+    def enrol(self) -> None:
+        """Save the newcomers to the roster, tick them, and empty their fields."""
+        for form in self._named_newcomers():
+            saved = form.save()
+            self.posted.appendlist("who", saved.key)
+            for name in form.fields:
+                self.posted.pop(form.add_prefix(name), None)
+
+    def clean(self) -> None:
+        if any(form.is_bound and not form.is_valid() for form in self.newcomers.values()):
+            raise ValidationError("Finish or clear the figures of the one you are adding.")
+        keys = self.cleaned_data.get("who", [])
+        if len(keys) > MAX_PARTICIPANTS:
+            raise ValidationError(f"A chase takes at most {MAX_PARTICIPANTS} entries.")
+        known = {entry.key for entry in self.roster}
+        saved = self.campaign.participants.filter(key__in=[key for key in keys if key in known])
+        # Someone typed in but not yet added takes part too.
+        self.cast = [*saved, *(form.unsaved() for form in self._named_newcomers())]
+        if not self.playing(Role.CHARACTER):
+            raise ValidationError("Tick or add at least one character.")
+
+    def playing(self, role: Role) -> list[Participant]:
+        return [participant for participant in self.cast if participant.role == role]
+
+    def hidden(self) -> tuple[Secret, ...]:
+        return tuple(dict.fromkeys(self.cleaned_data["hidden"]))
+
+
+class SidesSetup(Setup):
+    """A 5e chase: the party on one side and monsters on the other."""
+
+    SECRETS = ("name", "difficulty", "figures", "odds")
+    NEWCOMERS = (Role.CHARACTER, Role.PURSUER)
+
+    flees = fields.one_of("Who flees", [("party", "The party"), ("monsters", "The monsters")])
+    ground = fields.ticks("Movement that this ground allows", fields.MOVEMENTS)
+
+    def defaults(self) -> dict[str, object]:
+        defaults = super().defaults()
+        monsters, last = [each.key for each in self.entries(Role.PURSUER)], self.last_time()
+        again = [key for key in monsters if key in last.getlist("who")] or monsters[-1:]
+        party = [entry.key for entry in self.entries(Role.CHARACTER)]
+        return defaults | {"who": party + again, "flees": "party", "ground": ["walk", "fly"]}
+
+    def clean(self) -> None:
+        super().clean()
+        if not self.playing(Role.PURSUER):
+            raise ValidationError("Tick or add at least one monster.")
+        for monster in self.playing(Role.PURSUER):
+            count = fields.Number("", 1, MAX_COUNT, monster.count)
+            try:
+                monster.count = count.clean(self.posted.get(f"count-{monster.key}"))
+            except ValidationError as error:
+                raise ValidationError(f"How many {monster.name}? {error.message}") from error
+
+    def sides(self) -> tuple[tuple[Creature, ...], tuple[Creature, ...]]:
+        """Those who flee, and those who pursue."""
+        party = tuple(each.creature() for each in self.playing(Role.CHARACTER))
+        monsters = tuple(each.creature() for each in self.playing(Role.PURSUER))
+        return (party, monsters) if self.cleaned_data["flees"] == "party" else (monsters, party)

@@ -1,0 +1,157 @@
+"""Who is watching which board in this process. Everything but `from_thread` runs on the loop."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+# Seconds. A board takes a missed beat for a dead connection: see static/follow.js.
+HEARTBEAT = 1.5
+POLL_COUNTS_FOR = 3.0
+MAX_STREAMS_PER_BOARD = 2_000
+MAX_STREAMS = 10_000
+
+BEAT = b"event: beat\ndata:\n\n"
+GONE = b"event: gone\ndata:\n\n"
+
+
+def frame(version: int, text: str) -> bytes:
+    # A line break in a name would otherwise end the data and start a field of its own.
+    line = text.replace("\r", " ").replace("\n", " ")
+    return f"id: {version}\ndata: {line}\n\n".encode()
+
+
+class Viewer:
+    """One open stream. It holds only the latest frame, so a stalled phone grows no queue."""
+
+    __slots__ = ("closed", "console", "name", "pending", "wake")
+
+    def __init__(self, name: str, console: bool) -> None:
+        # The name that its polls also carry, so that it is counted once. Empty: not counted.
+        self.name, self.console = name, console
+        self.pending, self.closed = b"", False
+        self.wake = asyncio.Event()
+
+    def offer(self, data: bytes) -> None:
+        if not self.closed:
+            self.pending = data
+            self.wake.set()
+
+    def close(self, last_words: bytes = b"") -> None:
+        self.offer(last_words)
+        self.closed = True
+
+
+class Channel:
+    """Everyone watching one board link."""
+
+    def __init__(self) -> None:
+        self.viewers: set[Viewer] = set()
+        self.pollers: dict[str, float] = {}
+        self.version, self.frame, self.boards = 0, b"", 0
+        self.loading = asyncio.Lock()
+        self.counting = False
+
+    def greet(self, viewer: Viewer) -> None:
+        viewer.offer(frame(self.version, str(self.boards)) if viewer.console else self.frame)
+
+    def publish(self, version: int, data: bytes) -> None:
+        # Threads can finish out of order.
+        if version > self.version:
+            self.version, self.frame = version, data
+            for viewer in self.viewers:
+                self.greet(viewer)
+
+    def recount(self) -> None:
+        self.counting = False
+        recent = time.monotonic() - POLL_COUNTS_FOR
+        self.pollers = {name: seen for name, seen in self.pollers.items() if seen > recent}
+        boards = len({viewer.name for viewer in self.viewers if viewer.name} | set(self.pollers))
+        if boards != self.boards:
+            self.boards = boards
+            for viewer in self.viewers:
+                if viewer.console and self.frame:
+                    self.greet(viewer)
+
+    def recount_soon(self) -> None:
+        """Counting once for a burst of arrivals keeps a thousand of them linear."""
+        if not self.counting:
+            self.counting = True
+            asyncio.get_running_loop().call_later(0.05, self.recount)
+
+
+class Hub:
+    def __init__(self) -> None:
+        self.loop: asyncio.AbstractEventLoop | None = None
+        self.channels: dict[str, Channel] = {}
+        self.streams = 0
+
+    def from_thread(self, method: Callable[..., None], *args: object) -> None:
+        # Under manage.py runserver there is no loop and no stream: boards poll.
+        if self.loop:
+            self.loop.call_soon_threadsafe(method, *args)
+
+    def full(self, token: str) -> bool:
+        channel = self.channels.get(token)
+        here = len(channel.viewers) if channel else 0
+        return here >= MAX_STREAMS_PER_BOARD or self.streams >= MAX_STREAMS
+
+    def join(self, token: str, viewer: Viewer) -> Channel:
+        channel = self._channel(token)
+        channel.viewers.add(viewer)
+        channel.recount_soon()
+        self.streams += 1
+        return channel
+
+    def leave(self, channel: Channel, viewer: Viewer) -> None:
+        channel.viewers.remove(viewer)
+        channel.recount_soon()
+        self.streams -= 1
+
+    def polled(self, token: str, name: str) -> None:
+        channel = self._channel(token)
+        if name in channel.pollers or len(channel.pollers) < MAX_STREAMS_PER_BOARD:
+            channel.pollers[name] = time.monotonic()
+            channel.recount_soon()
+
+    def boards(self, token: str) -> int:
+        channel = self.channels.get(token)
+        return channel.boards if channel else 0
+
+    def publish(self, token: str, version: int, data: bytes) -> None:
+        if channel := self.channels.get(token):
+            channel.publish(version, data)
+
+    def revoke(self, token: str) -> None:
+        if channel := self.channels.pop(token, None):
+            for viewer in channel.viewers:
+                viewer.close(GONE)
+
+    def close(self) -> None:
+        for channel in self.channels.values():
+            for viewer in channel.viewers:
+                viewer.close()
+
+    def _channel(self, token: str) -> Channel:
+        if token not in self.channels:
+            self.channels[token] = Channel()
+            self._beat_later(token, self.channels[token])
+        return self.channels[token]
+
+    def _beat_later(self, token: str, channel: Channel) -> None:
+        asyncio.get_running_loop().call_later(HEARTBEAT, self._beat, token, channel)
+
+    def _beat(self, token: str, channel: Channel) -> None:
+        if self.channels.get(token) is not channel:
+            return
+        if channel.pollers:
+            channel.recount()
+        if not (channel.viewers or channel.pollers):
+            del self.channels[token]
+            return
+        for viewer in channel.viewers:
+            if channel.frame and not viewer.pending:
+                viewer.offer(BEAT)
+        self._beat_later(token, channel)
+
+
+hub = Hub()

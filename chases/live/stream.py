@@ -1,0 +1,79 @@
+"""A board's event stream. It is plain ASGI, so an open board holds no thread or connection."""
+
+import asyncio
+from concurrent.futures import Executor
+from urllib.parse import parse_qs
+
+from django.db import close_old_connections
+
+from chases import board
+from chases.live.asgi import Receive, Scope, Send, refuse
+from chases.live.hub import Channel, Viewer, frame, hub
+from chases.middleware import UNKNOWN_HOST
+from chases.network import host_allowed
+
+HEADERS = [
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    (b"cache-control", b"no-store, no-transform"),
+    (b"x-content-type-options", b"nosniff"),
+    (b"x-accel-buffering", b"no"),
+]
+
+
+async def stream(token: str, pool: Executor, scope: Scope, receive: Receive, send: Send) -> None:
+    # Django's middleware never sees this route, so it makes its own checks.
+    if not host_allowed(dict(scope["headers"]).get(b"host", b"").decode("latin-1")):
+        return await refuse(send, 400, UNKNOWN_HOST)
+    if scope["method"] != "GET":
+        return await refuse(send, 405, "A board is read-only.")
+    if hub.full(token):
+        return await refuse(send, 429, "Too many boards are open. This one will poll instead.")
+    query = parse_qs(scope["query_string"].decode("latin-1"))
+    viewer = Viewer(query.get("board", [""])[0][:20], console="console" in query)
+    channel = hub.join(token, viewer)
+    try:
+        if not await _loaded(token, channel, pool) or viewer.closed:
+            return await refuse(send, 404, "This board link doesn't work any more.")
+        channel.greet(viewer)
+        await _pour(viewer, receive, send)
+    finally:
+        hub.leave(channel, viewer)
+    return None
+
+
+def current(token: str) -> tuple[int, bytes] | None:
+    """A link's version and frame, from the database. Runs on a pool thread."""
+    close_old_connections()
+    campaign = board.find(token)
+    return (
+        (campaign.version, frame(campaign.version, board.rendered(campaign))) if campaign else None
+    )
+
+
+async def _loaded(token: str, channel: Channel, pool: Executor) -> bool:
+    # One viewer reads the database for all who arrive with it or after it.
+    async with channel.loading:
+        if not channel.frame:
+            found = await asyncio.get_running_loop().run_in_executor(pool, current, token)
+            if found:
+                channel.publish(*found)
+    return bool(channel.frame)
+
+
+async def _pour(viewer: Viewer, receive: Receive, send: Send) -> None:
+    async def until_it_leaves() -> None:
+        while (await receive())["type"] != "http.disconnect":
+            pass
+        viewer.close()
+
+    leaving = asyncio.create_task(until_it_leaves())
+    try:
+        await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
+        more = True
+        while more:
+            await viewer.wake.wait()
+            viewer.wake.clear()
+            data, viewer.pending, more = viewer.pending, b"", not viewer.closed
+            await send({"type": "http.response.body", "body": data, "more_body": more})
+    finally:
+        leaving.cancel()

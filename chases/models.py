@@ -1,0 +1,233 @@
+"""What is stored. Only chases.play changes a Chase's play state or its Steps."""
+
+import secrets
+import time
+from typing import Any, ClassVar
+
+import msgspec
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from chases.rules.base import HIDDEN_BY_DEFAULT, MAX_NAME
+from chases.rules.chase import State
+from chases.rules.countdown.state import TRAITS, Runner, Traits
+from chases.rules.creatures import FIGURE_NAMES, Creature
+from chases.rules.events import Events
+
+# The last moves that players were told of, oldest first.
+News = tuple[Events, ...]
+
+STATE = msgspec.json.Decoder(State)
+EVENTS = msgspec.json.Decoder(Events)
+NEWS = msgspec.json.Decoder(News)
+
+
+def encoded(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def new_key() -> str:
+    return secrets.token_hex(5)
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(16)
+
+
+def next_version(version: int = 0) -> int:
+    """Versions follow the clock, so they keep rising even after a backup is restored."""
+    return max(version + 1, time.time_ns() // 1_000_000)
+
+
+def usual_secrets() -> list[str]:
+    return list(HIDDEN_BY_DEFAULT)
+
+
+class Game(models.TextChoices):
+    FIFTH = "5e", "5e"
+    DAGGERHEART = "daggerheart", "Daggerheart"
+
+
+class Campaign(models.Model):
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE)
+    name = models.CharField(max_length=MAX_NAME)
+    game = models.CharField(max_length=20, choices=Game, default=Game.FIFTH)
+    edition = models.CharField(max_length=4, default="2024")
+    con_rule = models.CharField(max_length=10, default="extremes")
+    threat_turn = models.CharField(max_length=10, default="round")
+    # The secrets that a new chase starts with.
+    hidden = models.JSONField(default=usual_secrets, blank=True)
+    archived = models.BooleanField(default=False)
+    deleted = models.DateTimeField(null=True, blank=True)
+
+    # The board: its link, the chase on it, and a version that rises with every change to it.
+    token = models.CharField(max_length=40, unique=True, default=new_token)
+    showing = models.ForeignKey("Chase", models.SET_NULL, null=True, blank=True, related_name="+")
+    version = models.BigIntegerField(default=next_version)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign", args=[self.pk])
+
+
+class Role(models.TextChoices):
+    CHARACTER = "character"
+    PURSUER = "pursuer"
+    THREAT = "threat"
+
+
+class Participant(models.Model):
+    """A character, a 5e pursuer or a countdown's threat. A chase takes a copy of its figures."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="participants")
+    # How chases refer to it. Unlike the primary key, it survives an export.
+    key = models.CharField(max_length=24, default=new_key)
+    role = models.CharField(max_length=10, choices=Role)
+    name = models.CharField(max_length=MAX_NAME)
+    note = models.TextField(blank=True)
+
+    # 5e. A save or Stealth left empty is the plain modifier.
+    count = models.IntegerField(default=1)
+    walk = models.IntegerField(default=30)
+    fly = models.IntegerField(default=0)
+    swim = models.IntegerField(default=0)
+    climb = models.IntegerField(default=0)
+    burrow = models.IntegerField(default=0)
+    con = models.IntegerField(default=0)
+    con_save = models.IntegerField(null=True, blank=True)
+    dex = models.IntegerField(default=0)
+    stealth = models.IntegerField(null=True, blank=True)
+    perception = models.IntegerField(default=10)
+    tracker = models.BooleanField(default=False)
+    encumbered = models.BooleanField(default=False)
+    tireless = models.BooleanField(default=False)
+    exhaustion = models.IntegerField(default=0)
+    # The levels of that exhaustion which came from pursuits, and which a rest removes.
+    winded = models.IntegerField(default=0)
+
+    # Daggerheart characters.
+    agility = models.IntegerField(default=0)
+    strength = models.IntegerField(default=0)
+    finesse = models.IntegerField(default=0)
+    instinct = models.IntegerField(default=0)
+    presence = models.IntegerField(default=0)
+    knowledge = models.IntegerField(default=0)
+
+    # Threats.
+    hazard = models.BooleanField(default=False)
+    difficulty = models.IntegerField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="participant_key")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def creature(self) -> Creature:
+        figures: dict[str, Any] = {field: getattr(self, field) for field in FIGURE_NAMES}
+        figures["con_save"] = self.con if self.con_save is None else self.con_save
+        figures["stealth"] = self.dex if self.stealth is None else self.stealth
+        character, winded = self.role == Role.CHARACTER, min(self.winded, self.exhaustion)
+        return Creature(self.key, character=character, winded=winded, **figures)
+
+    def runner(self) -> Runner:
+        return Runner(self.key, self.name, Traits(*(getattr(self, trait) for trait in TRAITS)))
+
+
+class HouseRule(models.Model):
+    """A countdown rule set or a complication table that the DM wrote. A chase takes a copy."""
+
+    class Kind(models.TextChoices):
+        RULE_SET = "rule_set"
+        TABLE = "table"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="house_rules")
+    key = models.CharField(max_length=24, default=new_key)
+    kind = models.CharField(max_length=10, choices=Kind)
+    name = models.CharField(max_length=MAX_NAME)
+    # JSON of the rules' own record for that kind.
+    body = models.TextField()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="house_rule_key")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Status(models.TextChoices):
+    RUNNING = "running"
+    PREPARED = "prepared"
+    FINISHED = "finished"
+
+
+class Chase(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="chases")
+    # Comes from the form that made the chase, so that posting it twice makes one.
+    key = models.CharField(max_length=24, default=new_key)
+    name = models.CharField(max_length=MAX_NAME)
+    # The setup form as it was posted, to fill it in again.
+    setup = models.TextField(blank=True)
+    deleted = models.DateTimeField(null=True, blank=True)
+
+    version = models.BigIntegerField(default=next_version)
+    # The numbers of the step in force, and of the last one that redo can reach.
+    head = models.IntegerField(default=0)
+    tip = models.IntegerField(default=0)
+
+    # Copied from the head step, so that a move or a board reads one row at any length of chase.
+    kind = models.CharField(max_length=10)
+    status = models.CharField(max_length=10, choices=Status)
+    summary = models.CharField(max_length=200, blank=True)
+    state_json = models.TextField()
+    news_json = models.TextField(default="[]")
+
+    PLAY_FIELDS: ClassVar = [
+        *("version", "head", "tip"),
+        *("kind", "status", "summary", "state_json", "news_json"),
+    ]
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="chase_key")]
+        indexes = [models.Index(fields=["campaign", "status", "-version"], name="chase_list")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("console", args=[self.pk])
+
+    @property
+    def state(self) -> State:
+        state: State = STATE.decode(self.state_json)
+        return state
+
+    @property
+    def news(self) -> News:
+        return NEWS.decode(self.news_json)
+
+
+class Step(models.Model):
+    """One move and the state after it. Never edited, and never replayed: undo moves the head."""
+
+    chase = models.ForeignKey(Chase, models.CASCADE, related_name="steps", db_index=False)
+    # Step 0 is the setup. Each other step follows from the one numbered before it.
+    number = models.IntegerField()
+    # The round in which the move was made.
+    round = models.IntegerField()
+    # Kept as a record only.
+    move_json = models.TextField()
+    events_json = models.TextField()
+    state_json = models.TextField()
+    news_json = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["chase", "number"], name="step_number")]
+
+    def __str__(self) -> str:
+        return f"Step {self.number}"

@@ -1,0 +1,138 @@
+"""The only writer of play state: begin, apply, undo, redo.
+
+Call these inside a transaction, on rows that it has locked (see chases.views.access).
+"""
+
+import msgspec
+from django.db import transaction
+
+from chases import roster
+from chases.live.announce import announce
+from chases.models import STATE, Campaign, Chase, Status, Step, encoded, next_version
+from chases.rules.base import Refusal
+from chases.rules.chase import Move, State, Together, aftermath, kind_of
+from chases.rules.events import say
+
+MAX_STEPS = 10_000
+MAX_CHASES = 5_000
+# How many moves the board tells of.
+NEWS_KEPT = 2
+
+
+def create(campaign: Campaign, key: str, name: str, state: State, setup: str = "") -> Chase:
+    """A prepared chase, which players can't see yet."""
+    if campaign.chases.count() >= MAX_CHASES:
+        raise Refusal(f"A campaign holds at most {MAX_CHASES:,} chases. Start another campaign.")
+    chase = Chase(campaign=campaign, key=key, name=name, setup=setup, status=Status.PREPARED)
+    chase.kind, chase.state_json = kind_of(state), _checked(state)
+    chase.save()
+    return chase
+
+
+def begin(chase: Chase) -> None:
+    """Start a prepared chase, with the roster's figures as they are today."""
+    if chase.status != Status.PREPARED:
+        raise Refusal("This chase has already begun.")
+    state = roster.refreshed(chase.campaign, chase.state)
+    events = (say("begin", "The chase began!"),)
+    step = Step.objects.create(
+        chase=chase,
+        number=0,
+        round=0,
+        move_json="null",
+        events_json=encoded(events),
+        state_json=_checked(state),
+        news_json=encoded([events]),
+    )
+    _move_head(chase, step, state)
+
+
+def first_state(chase: Chase) -> State:
+    if chase.status == Status.PREPARED:
+        return chase.state
+    state: State = STATE.decode(chase.steps.get(number=0).state_json)
+    return state
+
+
+def apply(chase: Chase, move: Move) -> None:
+    if chase.status == Status.PREPARED:
+        raise Refusal("Start the chase first.")
+    if chase.head >= MAX_STEPS:
+        raise Refusal(f"A chase holds at most {MAX_STEPS:,} moves. Start a new one.")
+    before = chase.state
+    after, events = move.apply(before)
+    if not events:
+        return
+    state_json, news = _checked(after), chase.news
+    if told := tuple(event for event in events if not event.private):
+        news = (*news, told)[-NEWS_KEPT:]
+    if chase.tip > chase.head:
+        chase.steps.filter(number__gt=chase.head).delete()
+    chase.tip = chase.head + 1
+    step = Step.objects.create(
+        chase=chase,
+        number=chase.tip,
+        round=before.round,
+        move_json=encoded(_record(move)),
+        events_json=encoded(events),
+        state_json=state_json,
+        news_json=encoded(news),
+    )
+    roster.carry(chase.campaign, before, after)
+    _move_head(chase, step, after)
+
+
+def undo(chase: Chase) -> None:
+    if chase.head == 0:
+        raise Refusal("There is nothing to undo.")
+    _return_to(chase, chase.head - 1)
+
+
+def redo(chase: Chase) -> None:
+    if chase.head == chase.tip:
+        raise Refusal("There is nothing to redo.")
+    _return_to(chase, chase.head + 1)
+
+
+def show(campaign: Campaign, chase: Chase | None) -> None:
+    """Put a chase on the board, or clear it. Boards are told once the change is on disk."""
+    campaign.showing = chase
+    campaign.version = next_version(campaign.version)
+    campaign.save(update_fields=["showing", "version"])
+    announce(campaign)
+
+
+def _return_to(chase: Chase, number: int) -> None:
+    step = chase.steps.get(number=number)
+    state = STATE.decode(step.state_json)
+    roster.carry(chase.campaign, chase.state, state)
+    _move_head(chase, step, state)
+
+
+def _move_head(chase: Chase, step: Step, state: State) -> None:
+    assert transaction.get_connection().in_atomic_block
+    campaign, stays_finished = chase.campaign, state.over and chase.status == Status.FINISHED
+    chase.head, chase.state_json, chase.news_json = step.number, step.state_json, step.news_json
+    chase.kind, chase.version = kind_of(state), next_version(chase.version)
+    chase.status = Status.FINISHED if state.over else Status.RUNNING
+    chase.summary = aftermath(state).headline if state.over else f"Round {state.round}"
+    chase.save(update_fields=Chase.PLAY_FIELDS)
+    # A note on last week's chase doesn't take the board from tonight's.
+    takes_board = campaign.showing_id == chase.pk or not stays_finished
+    show(campaign, chase if takes_board else campaign.showing)
+
+
+def _checked(state: State) -> str:
+    """A state that can't be read back would lock the DM out of the chase, so none is written."""
+    text = encoded(state)
+    try:
+        STATE.decode(text)
+    except msgspec.ValidationError as error:
+        raise Refusal(f"That would take a number out of range: {error}.") from error
+    return text
+
+
+def _record(move: Move) -> object:
+    if isinstance(move, Together):
+        return [_record(part) for part in move.moves]
+    return {type(move).__name__: move}

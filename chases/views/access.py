@@ -1,0 +1,50 @@
+"""Every lookup of a DM's things. Someone else's are as missing as those that don't exist.
+
+With `lock`, call inside a transaction. SQLite's transaction is itself the lock; PostgreSQL locks
+the rows, and always the campaign's, which puts the changes to one board in order.
+"""
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from django_htmx.middleware import HtmxDetails
+
+from chases.models import Campaign, Chase, Participant
+
+
+class Request(HttpRequest):
+    """A request from a signed-in DM."""
+
+    user: User
+    htmx: HtmxDetails
+
+
+def campaigns(request: Request) -> QuerySet[Campaign]:
+    return Campaign.objects.filter(owner_id=request.user.pk, deleted=None)
+
+
+def campaign(request: Request, pk: int, *, lock: bool = False) -> Campaign:
+    found = campaigns(request)
+    return get_object_or_404(found.select_for_update() if lock else found, pk=pk)
+
+
+def chase(request: Request, pk: int, *, lock: bool = False) -> Chase:
+    found = Chase.objects.select_related("campaign")
+    return get_object_or_404(
+        found.select_for_update() if lock else found,
+        pk=pk,
+        deleted=None,
+        campaign__owner_id=request.user.pk,
+        campaign__deleted=None,
+    )
+
+
+def participant(request: Request, pk: int, *, lock: bool = False) -> Participant:
+    found = Participant.objects.select_related("campaign")
+    return get_object_or_404(
+        found.select_for_update() if lock else found,
+        pk=pk,
+        campaign__owner_id=request.user.pk,
+        campaign__deleted=None,
+    )

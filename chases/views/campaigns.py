@@ -1,0 +1,127 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST, require_safe
+
+from chases import play
+from chases.forms.campaigns import CampaignForm
+from chases.forms.kinds import KINDS
+from chases.forms.participants import roles
+from chases.live.announce import revoke
+from chases.models import Campaign, Status, new_token
+from chases.views import access, sharing
+from chases.views.access import Request
+
+# A campaign's page shows this many of each list, so that it stays quick however long they grow.
+GLANCE = 6
+PAGE = 20
+MAX_CAMPAIGNS = 500
+CHASE_COLUMNS = ("pk", "name", "kind", "status", "summary")
+
+
+@require_safe
+def home(request: Request) -> HttpResponse:
+    campaigns = list(access.campaigns(request).order_by("-version"))
+    return render(request, "home.html", {"campaigns": campaigns})
+
+
+@require_safe
+def campaign(request: Request, pk: int) -> HttpResponse:
+    campaign = access.campaign(request, pk)
+    chases = campaign.chases.filter(deleted=None).order_by("-version").values(*CHASE_COLUMNS)
+    context = {
+        "campaign": campaign,
+        "glance": GLANCE,
+        "kinds": KINDS,
+        "chases": {status: list(chases.filter(status=status)[: GLANCE + 1]) for status in Status},
+        "roster": {
+            role: list(campaign.participants.filter(role=role)[: GLANCE + 1])
+            for role in roles(campaign)
+        },
+    }
+    return render(request, "campaign/page.html", context)
+
+
+@require_safe
+def chases(request: Request, pk: int, status: str) -> HttpResponse:
+    campaign = access.campaign(request, pk)
+    if status not in Status.values:
+        raise Http404
+    found = campaign.chases.filter(deleted=None, status=status).order_by("-version")
+    page = Paginator(found.values(*CHASE_COLUMNS), PAGE).get_page(request.GET.get("page"))
+    context = {"campaign": campaign, "status": status, "page": page, "kinds": KINDS}
+    return render(request, "campaign/chases.html", context)
+
+
+def create(request: Request) -> HttpResponse:
+    form = CampaignForm(request.POST or None, instance=Campaign(owner=request.user))
+    if form.is_valid() and access.campaigns(request).count() >= MAX_CAMPAIGNS:
+        form.add_error(None, f"You have {MAX_CAMPAIGNS} campaigns, the most allowed. Delete one.")
+    if form.is_valid():
+        return redirect(form.save())
+    return _form_page(request, form, None)
+
+
+@transaction.atomic
+def edit(request: Request, pk: int) -> HttpResponse:
+    campaign = access.campaign(request, pk, lock=True)
+    form = CampaignForm(request.POST or None, instance=campaign)
+    if form.is_valid():
+        form.save()
+        # The board shows the campaign's name.
+        play.show(campaign, campaign.showing)
+        return redirect(campaign)
+    # A refused form leaves its values on the instance.
+    return _form_page(request, form, access.campaign(request, pk))
+
+
+def _form_page(request: Request, form: CampaignForm, campaign: Campaign | None) -> HttpResponse:
+    context = {"form": form, "campaign": campaign}
+    return render(request, "campaign/form.html", context, status=422 if form.errors else 200)
+
+
+@require_POST
+def archive(request: Request, pk: int) -> HttpResponse:
+    campaign = access.campaign(request, pk)
+    campaign.archived = request.POST.get("archived") == "1"
+    campaign.save(update_fields=["archived"])
+    return redirect("home") if campaign.archived else redirect(campaign)
+
+
+@require_POST
+@transaction.atomic
+def delete(request: Request, pk: int) -> HttpResponse:
+    campaign = access.campaign(request, pk, lock=True)
+    campaign.deleted = timezone.now()
+    campaign.save(update_fields=["deleted"])
+    revoke(campaign.token)
+    messages.info(request, f"“{campaign.name}” is in the bin, where it stays for 30 days.")
+    return redirect("home")
+
+
+@require_safe
+def share(request: Request, pk: int) -> HttpResponse:
+    campaign = access.campaign(request, pk)
+    link = sharing.board_link(request, campaign)
+    context = {"campaign": campaign, "link": link, "code": sharing.qr(link)}
+    return render(request, "campaign/share.html", context | {"origins": sharing.origins(request)})
+
+
+@require_POST
+@transaction.atomic
+def change_board(request: Request, pk: int) -> HttpResponse:
+    campaign, do = access.campaign(request, pk, lock=True), request.POST.get("do")
+    if do == "replace":
+        revoke(campaign.token)
+        campaign.token = new_token()
+        campaign.save(update_fields=["token"])
+        messages.info(request, "This is the new link. Boards on the old one have stopped.")
+    elif do == "clear":
+        play.show(campaign, None)
+        messages.info(request, "The board is waiting for the next chase.")
+    elif request.POST.get("origin") in sharing.origins(request):
+        request.session["origin"] = request.POST["origin"]
+    return redirect("share", campaign.pk)

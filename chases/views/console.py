@@ -1,0 +1,131 @@
+"""The DM's console. Every move of every kind is posted here."""
+
+from typing import Any, NamedTuple
+
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import HttpResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import redirect, render
+from django.utils.html import format_html
+from django.views.decorators.http import require_http_methods, require_safe
+from msgspec.structs import replace
+
+from chases import board, history, play
+from chases.forms.fields import problems
+from chases.forms.kinds import KINDS
+from chases.forms.moves import MoveForm, Tool
+from chases.models import Chase, Status
+from chases.rules.base import Refusal
+from chases.rules.chase import aftermath
+from chases.views import access, chart, sharing
+from chases.views.access import Request
+
+RECENT_STEPS = 12
+LOG_PAGE = 200
+STAMP = (
+    '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+    '<input type="hidden" name="version" value="{}">'
+)
+STALE = "The chase had moved on, so that changed nothing. This is how it stands now."
+
+
+class Reply(NamedTuple):
+    status: int = 200
+    notice: str = ""
+    # The form that was posted.
+    form: MoveForm[Any] | None = None
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def console(request: Request, pk: int) -> HttpResponse:
+    if request.method == "POST":
+        with transaction.atomic():
+            chase = access.chase(request, pk, lock=True)
+            reply = _act(request, chase)
+        if reply.status == 200 and not request.htmx:
+            return redirect(chase)
+    else:
+        chase, reply = access.chase(request, pk), Reply()
+    if chase.status == Status.PREPARED:
+        context = {"chase": chase, "campaign": chase.campaign, "kinds": KINDS}
+        return render(request, "console/prepared.html", context, status=reply.status)
+    context = _context(request, chase, reply)
+    if request.htmx:
+        return render(request, "console/reply.html", context, status=reply.status)
+    link = sharing.board_link(request, chase.campaign)
+    context |= {"link": link, "code": sharing.qr(link)}
+    return render(request, "console/page.html", context, status=reply.status)
+
+
+def _act(request: Request, chase: Chase) -> Reply:
+    name, form = request.POST.get("move", ""), None
+    stale = request.POST.get("version") != str(chase.version)
+    try:
+        if make := KINDS[chase.kind].forms.get(name):
+            form = make(chase, chase.state, request.POST.get("who", ""), request.POST)
+        if stale:
+            # What was typed for a turn that has passed must not carry over to the next runner.
+            return Reply(409, STALE, form if isinstance(form, Tool) else None)
+        if name == "undo":
+            play.undo(chase)
+        elif name == "redo":
+            play.redo(chase)
+        elif name == "show" and chase.status != Status.PREPARED:
+            play.show(chase.campaign, chase)
+        elif form is None:
+            raise Refusal("That form is not on this console. Reload the page.")
+        elif form.is_valid():
+            play.apply(chase, form.move())
+        else:
+            return Reply(422, problems(form), form)
+    except Refusal as refusal:
+        return Reply(409, STALE) if stale else Reply(422, str(refusal), form)
+    return Reply(form=form)
+
+
+def _context(request: Request, chase: Chase, reply: Reply) -> dict[str, Any]:
+    state, kind = chase.state, KINDS[chase.kind]
+    refused = reply.form if reply.status != 200 else None
+
+    def form(name: str, who: str = "") -> MoveForm[Any]:
+        """The named form, with what was typed in it if it has just been refused."""
+        make = kind.forms[name]
+        return refused if type(refused) is make and refused.who == who else make(chase, state, who)
+
+    tool_name = request.GET.get("tool", "")
+    if isinstance(reply.form, Tool):
+        tool_name = request.POST["move"]
+    notice, tool = reply.notice, refused if isinstance(refused, Tool) else None
+    if request.method != "POST" and issubclass(kind.forms.get(tool_name, MoveForm), Tool):
+        try:
+            tool = form(tool_name, request.GET.get("who", ""))  # type: ignore[assignment]
+        except Refusal as refusal:
+            notice = str(refusal)
+    return {
+        "chase": chase,
+        "campaign": chase.campaign,
+        "here": chase.get_absolute_url(),
+        "stamp": format_html(STAMP, get_token(request), chase.version),
+        "state": state,
+        "stage": board.stage_of(replace(state, hidden=())),
+        "kind": kind,
+        "form": form,
+        "typed": request.POST if refused and not tool else {},
+        "notice": notice,
+        # A reply that names no tool leaves the panel as it is.
+        "tool_name": tool_name,
+        "tool": tool,
+        "log": history.log(chase, chase.head - RECENT_STEPS + 1, chase.head),
+        "aftermath": aftermath(state) if state.over else None,
+        "race": chart.race(chase) if state.over else None,
+    }
+
+
+@require_safe
+def log(request: Request, pk: int) -> HttpResponse:
+    chase = access.chase(request, pk)
+    page = Paginator(range(chase.head + 1), LOG_PAGE).get_page(request.GET.get("page"))
+    steps = history.log(chase, page[0], page[-1])
+    context = {"chase": chase, "campaign": chase.campaign, "page": page, "log": steps}
+    return render(request, "console/log.html", context)

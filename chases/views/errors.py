@@ -1,0 +1,41 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+
+def problem(request: HttpRequest, status: int, title: str, detail: str) -> HttpResponse:
+    """A page for a browser, and a sentence for htmx, which the glue shows as a notice."""
+    if request.headers.get("HX-Request"):
+        return HttpResponse(
+            f"{title}. {detail}", status=status, content_type="text/plain; charset=utf-8"
+        )
+    context = {"status": status, "title": title, "detail": detail}
+    return render(request, "problem.html", context, status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    detail = (
+        "It was too large, had too many fields, or was damaged on the way. Nothing was changed."
+    )
+    return problem(request, 400, "That request can’t be read", detail)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return problem(request, 403, "That way is barred", "You are not allowed to do that here.")
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    detail = "Nothing was changed. Reload the page and try again, with cookies allowed."
+    return problem(request, 403, "That form has expired", detail)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path.startswith("/b/"):
+        detail = "It may have been replaced. Ask your DM for the code, and scan it again."
+        return problem(request, 404, "This board link doesn’t work", detail)
+    detail = "There is nothing at this address. It may have been deleted."
+    return problem(request, 404, "The trail goes cold", detail)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    detail = "Every move that was shown as made is saved. The server’s log has the cause."
+    return problem(request, 500, "Headlong tripped", detail)

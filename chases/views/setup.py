@@ -1,0 +1,141 @@
+"""Making chases: from the setup form, from an earlier chase, and the sample."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
+
+from chases import play
+from chases.forms.kinds import KINDS, Kind
+from chases.forms.setup import Setup
+from chases.models import Campaign, Chase, Game, Participant, Role, Status, new_key
+from chases.rules.base import MAX_NAME, Refusal
+from chases.rules.chase import kind_of
+from chases.rules.countdown.ruleset import RuleSet, Threat
+from chases.rules.countdown.state import begin
+from chases.views import access
+from chases.views.access import Request
+from chases.views.errors import problem
+
+SAMPLE = "Sample campaign"
+SAMPLE_PARTY = {"Wren": 2, "Bramble": 1, "Oskar": 1, "Ysolde": 0}
+
+
+def kind_for(campaign: Campaign, kind: str) -> Kind:
+    if kind not in KINDS or KINDS[kind].game != campaign.game:
+        raise Http404
+    return KINDS[kind]
+
+
+def setup(request: Request, pk: int, kind: str) -> HttpResponse:
+    """`do` is "start" or "prepare", "add" to enrol a newcomer, or nothing to check the form."""
+    campaign, do = access.campaign(request, pk), request.POST.get("do")
+    make = kind_for(campaign, kind).setup
+    form = make(campaign, request.POST or None)
+    if do == "add":
+        form.enrol()
+        form = make(campaign, form.posted)
+    elif do in ("start", "prepare") and form.is_valid():
+        try:
+            chase = _save(request, form, start=do == "start")
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            to = (chase if do == "start" else campaign).get_absolute_url()
+            return HttpResponseClientRedirect(to) if request.htmx else redirect(to)
+    return _form_page(request, form, kind, refused=do in ("start", "prepare"))
+
+
+def _form_page(request: Request, form: Setup, kind: str, *, refused: bool = False) -> HttpResponse:
+    context = {"campaign": form.campaign, "form": form, "kind": kind, "refused": refused}
+    template = form.template if request.htmx else "setup/page.html"
+    return render(request, template, context | {"kinds": KINDS}, status=422 if refused else 200)
+
+
+@transaction.atomic
+def _save(request: Request, form: Setup, *, start: bool) -> Chase:
+    campaign = access.campaign(request, form.campaign.pk, lock=True)
+    key, name = form.cleaned_data["key"], form.cleaned_data["name"] or form.title()[:MAX_NAME]
+    # The same key again is a double tap, or a change to a prepared chase.
+    if earlier := campaign.chases.filter(key=key).first():
+        if earlier.status != Status.PREPARED:
+            return earlier
+        earlier.delete()
+    state = form.state()
+    form.enrol()
+    form.remember()
+    for transient in ("csrfmiddlewaretoken", "do"):
+        form.posted.pop(transient, None)
+    typed = QueryDict(mutable=True)
+    for field, values in form.posted.lists():
+        # An empty field says no more than a missing one, and a long roster has many.
+        if any(values):
+            typed.setlist(field, values)
+    chase = play.create(campaign, key, name, state, typed.urlencode())
+    if start:
+        play.begin(chase)
+    return chase
+
+
+@require_safe
+def change(request: Request, pk: int) -> HttpResponse:
+    """The setup form of a prepared chase, or a copy of one that has been played."""
+    chase = access.chase(request, pk)
+    kind, typed = kind_of(play.first_state(chase)), QueryDict(chase.setup, mutable=True)
+    typed["key"] = chase.key if chase.status == Status.PREPARED else new_key()
+    form = kind_for(chase.campaign, kind).setup(chase.campaign, typed if chase.setup else None)
+    return _form_page(request, form, kind)
+
+
+@require_POST
+def run(request: Request, pk: int) -> HttpResponse:
+    """Start a prepared chase, or run any other again from the start."""
+    try:
+        with transaction.atomic():
+            chase = access.chase(request, pk, lock=True)
+            if request.POST.get("do") == "again":
+                first = play.first_state(chase)
+                chase = play.create(chase.campaign, new_key(), chase.name, first, chase.setup)
+            if chase.status == Status.PREPARED:
+                play.begin(chase)
+    except Refusal as refusal:
+        return problem(request, 422, "The chase can’t start", str(refusal))
+    return redirect(chase)
+
+
+@require_POST
+@transaction.atomic
+def delete(request: Request, pk: int) -> HttpResponse:
+    chase = access.chase(request, pk, lock=True)
+    chase.deleted = timezone.now()
+    chase.save(update_fields=["deleted"])
+    if chase.campaign.showing_id == chase.pk:
+        play.show(chase.campaign, None)
+    messages.info(request, f"“{chase.name}” is in the bin, where it stays for 30 days.")
+    return redirect(chase.campaign)
+
+
+@require_POST
+@transaction.atomic
+def sample(request: Request) -> HttpResponse:
+    samples = access.campaigns(request).filter(name=SAMPLE, game=Game.DAGGERHEART)
+    campaign = samples.select_for_update().first()
+    party = [
+        Participant(key=name.lower(), role=Role.CHARACTER, name=name, agility=agility)
+        for name, agility in SAMPLE_PARTY.items()
+    ]
+    if campaign is None:
+        campaign = Campaign.objects.create(owner=request.user, name=SAMPLE, game=Game.DAGGERHEART)
+        for character in party:
+            campaign.participants.add(character, bulk=False)
+    rules = RuleSet(threat=Threat("Dire wolves", note="Dragged down, and must fight free."))
+    state = begin(rules, [character.runner() for character in party])
+    try:
+        chase = play.create(campaign, new_key(), rules.name, state)
+    except Refusal as refusal:
+        return problem(request, 422, "The chase can’t start", str(refusal))
+    play.begin(chase)
+    return redirect(chase)

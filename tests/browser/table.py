@@ -1,0 +1,144 @@
+"""A DM and some phones at a real server."""
+
+from urllib.parse import urlsplit
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+LAPTOP = {"width": 1280, "height": 720}
+PHONE = {"width": 360, "height": 640}
+TV = {"width": 1920, "height": 1080}
+WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+
+SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, select, textarea, summary")]
+  .filter((each) => each.checkVisibility({visibilityProperty: true}) && !each.matches(".unseen, p a"))
+  .map((each) => (each.matches("[type=checkbox], [type=radio]") && each.closest("label")) || each)
+  .filter((each) => { const box = each.getBoundingClientRect(); return Math.min(box.width, box.height) < 43.5 })
+  .map((each) => each.outerHTML.slice(0, 120))"""
+
+
+class Table:
+    def __init__(self, browser, server):
+        self.browser, self.server = browser, server
+        self.contexts, self.faults = [], []
+        self.dm = self.console()
+
+    def page(self, size, **options):
+        """A page in a browser profile of its own. Script errors and CSP reports fail the test."""
+        context = self.browser.new_context(viewport=size, base_url=self.server.table_url, **options)
+        context.set_default_timeout(10_000)
+        context.on("weberror", lambda error: self.faults.append(str(error.error)))
+        context.on(
+            "console",
+            lambda line: "Content Security Policy" in line.text and self.faults.append(line.text),
+        )
+        self.contexts.append(context)
+        return context.new_page()
+
+    def console(self, size=LAPTOP, **options):
+        page = self.page(size, **options)
+        page.goto(self.server.sign_in_path)
+        return page
+
+    def board_path(self):
+        return urlsplit(self.dm.get_by_role("link", name="Player board").get_attribute("href")).path
+
+    def board(self, size=PHONE, **options):
+        page = self.page(size, **options)
+        page.goto(self.board_path())
+        return page
+
+    def sample(self):
+        self.dm.goto("/")
+        self.dm.get_by_role("button", name="Try a sample chase").click()
+        self.dm.wait_for_selector("#console")
+
+    def post(self, path, data):
+        """Set something up as the DM, without its page. Returns the path that it leads to."""
+        cookies = {cookie["name"]: cookie["value"] for cookie in self.dm.context.cookies()}
+        status, url = self.dm.evaluate(
+            """async ([path, pairs, token]) => {
+              const options = {method: "POST", headers: {"X-CSRFToken": token}};
+              const reply = await fetch(path, {...options, body: new URLSearchParams(pairs)});
+              return [reply.status, reply.url];
+            }""",
+            [path, [[name, str(value)] for name, value in data.items()], cookies["headlong_csrf"]],
+        )
+        assert status == 200
+        return urlsplit(url).path
+
+    def campaign(self, game, characters=(), pursuers=(), **options):
+        """Make a campaign and open its page. A participant is a name or a dict of figures."""
+        path = self.post("/campaigns/new/", {"name": "The Wildwood", "game": game} | options)
+        for role, entries in (("character", characters), ("pursuer", pursuers)):
+            for entry in entries:
+                figures = {"name": entry} if isinstance(entry, str) else entry
+                self.post(f"{path}roster/{role}/new/", figures)
+        self.dm.goto(path)
+        return path
+
+    def start(self, kind, fields=None):
+        """From the campaign's page. `fields` are text fields of the setup form, by name."""
+        self.dm.get_by_role("link", name=f"New {kind}").click()
+        for name, value in (fields or {}).items():
+            self.dm.fill(f"[name={name}]", str(value))
+        self.dm.get_by_role("button", name="Start the chase").click()
+        self.dm.wait_for_selector("#console")
+
+    def close(self):
+        for context in self.contexts:
+            context.close()
+
+
+class moved:
+    """Waits, at the end of the block, until the console shows a later version."""
+
+    def __init__(self, page):
+        self.console = page.locator("#console")
+
+    def __enter__(self):
+        self.version = self.console.get_attribute("data-version")
+
+    def __exit__(self, failure, *rest):
+        if failure is None:
+            expect(self.console).not_to_have_attribute("data-version", self.version)
+
+
+def tap(page, name):
+    with moved(page):
+        page.get_by_role("button", name=name).first.click()
+
+
+def press(page, keys):
+    for key in keys:
+        with moved(page):
+            page.keyboard.press(key)
+
+
+def runners(page, attribute):
+    script = "(lanes, name) => lanes.map((lane) => lane.dataset[name])"
+    return page.locator("[data-runner]").evaluate_all(script, attribute)
+
+
+def scrolls(page, selector="html"):
+    script = "(e) => e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1"
+    return page.locator(selector).evaluate(script)
+
+
+def barriers(page):
+    """WCAG 2.2 AA violations in either theme, targets under 44 px, and sideways scrolling."""
+    found = page.evaluate(SMALL_TARGETS)
+    if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+        found.append("the page scrolls sideways")
+    for theme in ("dark", "light"):
+        page.emulate_media(color_scheme=theme, reduced_motion="reduce")
+        expect(page.locator("html")).to_have_attribute("data-theme", theme)
+        results = Axe().run(
+            page, options={"runOnly": WCAG, "resultTypes": ["violations"], "iframes": False}
+        )
+        found += [
+            f"{theme}: {violation['id']}: {node['html'][:120]} {node['failureSummary']}"
+            for violation in results.response["violations"]
+            for node in violation["nodes"]
+        ]
+    return found

@@ -1,0 +1,18 @@
+"""The product's settings, kept away from the user's own data folder."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+from chases import folder
+
+os.environ["HEADLONG_DATA_DIR"] = tempfile.mkdtemp(prefix="headlong-tests-")
+atexit.register(shutil.rmtree, os.environ["HEADLONG_DATA_DIR"], ignore_errors=True)
+folder.prepare()
+
+from chases.settings import *  # noqa: E402, F403
+
+HOST_NAMES = ["testserver"]
+# Looks each file up when asked, where the product lists them all for every new test client.
+WHITENOISE_AUTOREFRESH = True
