@@ -36,6 +36,7 @@ class JoinTool(Tool[S]):
             own["role"] = forms.ChoiceField(label="Someone new joins", choices=sides)
         self.fields = own | figure_fields(["name", *self.FIGURES]) | self.fields
         self.fields["name"].required = False
+        self.monster = Role.PURSUER in self.ROLES
 
     def clean(self) -> None:
         if not (self.errors or self.cleaned_data.get("saved") or self.cleaned_data["name"]):
@@ -54,6 +55,7 @@ class CreatureTool(Tool[S]):
 
     def show(self, creature: Creature) -> None:
         self.creature, self.title = creature, creature.label
+        self.monster = not creature.character
         self.figures = ["name", *([] if creature.character else ["count"]), "exhaustion", *CREATURE]
         self.fields |= figure_fields(self.figures)
         self.edit({**self.initial, **asdict(creature)})

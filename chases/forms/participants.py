@@ -8,11 +8,10 @@ from django.core.exceptions import ValidationError
 from chases.forms import fields
 from chases.forms.fields import Number, flag, modifier
 from chases.models import Campaign, Game, Participant, Role
+from chases.readers.party import MAX_ROSTER
 from chases.rules.countdown.ruleset import MAX_DIFFICULTY
 from chases.rules.countdown.state import TRAITS
 from chases.rules.creatures import DEAD, MAX_COUNT, MAX_PERCEPTION, MAX_SPEED
-
-MAX_ROSTER = 2_000
 
 FIGURES: dict[str, forms.Field] = {
     "name": fields.Line("Name", required=True),

@@ -16,7 +16,7 @@ _NO = {"no", "n", "false", "f", "0", "☐"}
 _BLANK = {"", "-", "--", "n/a", "na", "none", "null"}
 # What an empty cell means. In the other columns it says nothing, and changes nothing.
 _NOTHING: Figures = {
-    **dict.fromkeys(("fly", "swim", "climb", "burrow", "exhaustion"), 0),
+    **dict.fromkeys(("fly", "swim", "climb", "burrow"), 0),
     **dict.fromkeys(FLAGS, False),
     **dict.fromkeys(("con_save", "stealth")),
 }
@@ -48,7 +48,7 @@ def has_sign(cell: str) -> bool:
 
 def read_cell(field: str, cell: str, scale: Scale | None) -> Figures:
     """The figures in a cell. A ValueError tells the DM what is wrong with it."""
-    if field in ("name", "note"):
+    if field == "name" or (field == "note" and cell.strip()):
         return {field: _text(field, _unguarded(cell))}
     if is_blank(cell):
         return {field: _NOTHING[field]} if field in _NOTHING else {}

@@ -11,7 +11,6 @@ Scale = Literal["score", "modifier"]
 Game = Literal["5e", "daggerheart"]
 
 _5E_HEADERS = {
-    "count": "Count",
     "walk": "Speed",
     "fly": "Fly",
     "swim": "Swim",
@@ -42,7 +41,6 @@ _PATTERNS: list[tuple[str, Scale | None, str]] = [
     ("name", None, "(character|char|pc|hero)(s?names?)?|playercharacter"),
     ("name", None, "(full)?names?|characters|pcs|heroes|creature|adventurer|runner|(party)?member"),
     ("name", None, "player(s?name)?"),
-    ("count", None, "count|quantity|qty|howmany"),
     ("walk", None, f"(walk(ing)?|base|land|ground){_SPEED}?|{_SPEED}(walk(ing)?|speed)?"),
     *(
         (mode, None, f"{_SPEED}?{mode}(m?ing)?{_SPEED}?")

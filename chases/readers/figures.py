@@ -2,7 +2,7 @@
 
 from chases.rules.base import MAX_MODIFIER, signed
 from chases.rules.countdown.state import TRAITS
-from chases.rules.creatures import DEAD, FIGURE_NAMES, MAX_COUNT, MAX_PERCEPTION, MAX_SPEED
+from chases.rules.creatures import DEAD, FIGURE_NAMES, MAX_PERCEPTION, MAX_SPEED
 
 Figure = str | int | bool | None
 Figures = dict[str, Figure]
@@ -15,7 +15,6 @@ LABELS = FIGURE_NAMES | {trait: trait.title() for trait in TRAITS} | {"note": "n
 BOUNDS = {
     **dict.fromkeys(SPEEDS, (0, MAX_SPEED)),
     **dict.fromkeys(MODIFIERS, (-MAX_MODIFIER, MAX_MODIFIER)),
-    "count": (1, MAX_COUNT),
     "perception": (0, MAX_PERCEPTION),
     "exhaustion": (0, DEAD),
 }
@@ -45,5 +44,5 @@ def shown(field: str, figure: Figure) -> str:
     if isinstance(figure, int) and field in MODIFIERS:
         return signed(figure)
     if figure is None or figure == "":
-        return "none"
+        return {"con_save": "as Con", "stealth": "as Dex"}.get(field, "none")
     return f"{figure} ft" if field in SPEEDS else str(figure)

@@ -14,7 +14,10 @@ from chases.readers.columns import HEADERS, Column, Game, Scale, recognise
 from chases.readers.figures import Figure, Figures, Unreadable, shown
 from chases.readers.numbers import whole_number
 from chases.readers.sheets import MAX_COLUMNS, Row, read_rows
-from chases.rules.base import MAX_PARTICIPANTS, listed
+from chases.rules.base import listed
+
+# A whole roster, so that every download can be read back.
+MAX_ROSTER = 2_000
 
 
 class Question(NamedTuple):
@@ -49,13 +52,13 @@ def read_party(text: str, game: Game, answers: Mapping[str, Scale] | None = None
     header = next(sheet)
     if len(header.cells) > MAX_COLUMNS:
         raise Unreadable(f"That has over {MAX_COLUMNS:,} columns. Keep only the party's.")
-    rows = list(islice((row for row in sheet if row.cells != header.cells), MAX_PARTICIPANTS + 1))
+    rows = list(islice((row for row in sheet if row.cells != header.cells), MAX_ROSTER + 1))
     if rows and TOTAL.fullmatch(next(filter(None, map(str.strip, rows[-1].cells)))):
         rows.pop()
     if not rows:
         raise Unreadable("There are no characters under the headers.")
-    if len(rows) > MAX_PARTICIPANTS:
-        raise Unreadable(f"That has over {MAX_PARTICIPANTS} rows. Keep only the party's.")
+    if len(rows) > MAX_ROSTER:
+        raise Unreadable(f"That has over {MAX_ROSTER:,} rows. Keep only the party's.")
     columns = _columns(header, rows, game)
     used = {column.at for column in columns}
     party = Party(questions=_questions(columns, rows, answers or {}))

@@ -42,7 +42,9 @@ def edit(request: Request, pk: int) -> HttpResponse:
 
 
 def _form(request: Request, participant: Participant) -> HttpResponse:
-    form = ParticipantForm(participant, request.POST or None)
+    # The bestiary's page links here with a creature's figures.
+    initial = {} if participant.pk else request.GET.dict()
+    form = ParticipantForm(participant, request.POST or None, initial=initial)
     if form.is_valid():
         form.save()
         if request.POST.get("do") == "another":

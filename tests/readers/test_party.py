@@ -73,9 +73,9 @@ def test_unused_columns_are_named():
 
 
 def test_empty_cells_clear_only_what_can_be_absent():
-    assert characters("Name,Speed,Fly,Con,Stealth,Ranger,Dex\nIo,,—,,n/a,,+1") == [
-        {"name": "Io", "fly": 0, "dex": 1, "stealth": None, "tracker": False}
-    ]
+    assert characters(
+        "Name,Speed,Fly,Con,Stealth,Ranger,Dex,Exhaustion,Note\nIo,,—,,n/a,,+1,,"
+    ) == [{"name": "Io", "fly": 0, "dex": 1, "stealth": None, "tracker": False}]
 
 
 def test_a_speed_cell_can_hold_several_speeds():
@@ -135,7 +135,7 @@ def test_a_bad_row_is_named_with_its_cause(row, problem):
         ("Name,Con,Strength\nIo,12,16", "daggerheart", "for 5e"),
         ("Name\nI\x00o", "5e", "damaged"),
         pytest.param("Name\n" + "o" * 200_000, "5e", "Row 2 has a cell", id="cell"),
-        pytest.param("Name\n" + "Io\n" * 101, "5e", "over 100 rows", id="rows"),
+        pytest.param("Name\n" + "Io\n" * 2001, "5e", "over 2,000 rows", id="rows"),
         pytest.param("Name" + "," * 1000 + "\nIo", "5e", "1,000 columns", id="columns"),
         pytest.param("Name\nIo" + " " * MAX_SIZE, "5e", "over 500 kB", id="size"),
     ],
