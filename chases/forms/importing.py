@@ -119,16 +119,17 @@ class PartyImport(forms.Form):
         for character in self.campaign.participants.filter(role=Role.CHARACTER):
             saved[same_name(character.name)].append(character)
         for figures in self.party.characters:
-            namesakes = saved[same_name(str(figures["name"]))]
+            name = str(figures["name"])
+            namesakes = saved[same_name(name)]
             if len(namesakes) > 1:
                 self.party.problems.append(
-                    f"The roster has {len(namesakes)} characters named {figures['name']}. "
+                    f"The roster has {len(namesakes)} characters named {name}. "
                     "Rename all but one first."
                 )
             elif namesakes:
                 self.changes.append(Change(namesakes[0], _differences(namesakes[0], figures)))
             else:
-                new = Participant(campaign=self.campaign, role=Role.CHARACTER, name=figures["name"])
+                new = Participant(campaign=self.campaign, role=Role.CHARACTER, name=name)
                 self.changes.append(Change(new, figures))
         added = sum(not change.character.pk for change in self.changes)
         if added and self.campaign.participants.count() + added > MAX_ROSTER:
