@@ -102,6 +102,13 @@ def show(campaign: Campaign, chase: Chase | None) -> None:
     announce(campaign)
 
 
+def stand_at(chase: Chase, step: Step, state: State) -> None:
+    """Copy a step into the chase's own row, unsaved."""
+    chase.head, chase.state_json, chase.news_json = step.number, step.state_json, step.news_json
+    chase.kind, chase.status = kind_of(state), Status.FINISHED if state.over else Status.RUNNING
+    chase.summary = aftermath(state).headline if state.over else f"Round {state.round}"
+
+
 def _return_to(chase: Chase, number: int) -> None:
     step = chase.steps.get(number=number)
     state = STATE.decode(step.state_json)
@@ -112,10 +119,8 @@ def _return_to(chase: Chase, number: int) -> None:
 def _move_head(chase: Chase, step: Step, state: State) -> None:
     assert transaction.get_connection().in_atomic_block
     campaign, stays_finished = chase.campaign, state.over and chase.status == Status.FINISHED
-    chase.head, chase.state_json, chase.news_json = step.number, step.state_json, step.news_json
-    chase.kind, chase.version = kind_of(state), next_version(chase.version)
-    chase.status = Status.FINISHED if state.over else Status.RUNNING
-    chase.summary = aftermath(state).headline if state.over else f"Round {state.round}"
+    stand_at(chase, step, state)
+    chase.version = next_version(chase.version)
     chase.save(update_fields=Chase.PLAY_FIELDS)
     # A note on last week's chase doesn't take the board from tonight's.
     takes_board = campaign.showing_id == chase.pk or not stays_finished

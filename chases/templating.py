@@ -10,6 +10,7 @@ from django_htmx.jinja import htmx_script
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
+from chases.odds.escape import what_ifs
 from chases.rules.base import signed
 from chases.rules.countdown.ruleset import OUTCOME_NAMES
 from chases.rules.countdown.state import TRAITS
@@ -43,6 +44,7 @@ def environment(**options: Any) -> Environment:
         "htmx_script": htmx_script,
         "get_messages": get_messages,
         "factors": factors,
+        "what_ifs": what_ifs,
         "OUTCOME_NAMES": OUTCOME_NAMES,
         "TRAITS": TRAITS,
     }

@@ -83,6 +83,9 @@ on("htmx:after:swap", ({ detail: { ctx } }) => {
   if (ctx.sourceElement.matches("[data-opens]")) {
     opener = ctx.sourceElement;
     ($("#tool textarea[required]") ?? $("#tool .panel"))?.focus();
+  } else if (ctx.response?.status === 200 && ctx.request.form?.contains(document.activeElement)) {
+    // Whoever has just typed dice will type the next ones.
+    if (document.activeElement.id.startsWith("die-")) $("[data-key=d]:not([data-idle])")?.focus();
   } else if (!ctx.sourceElement.isConnected && document.activeElement === document.body) {
     ($("#tool .panel") ?? opener)?.focus({ preventScroll: true });
   }

@@ -25,7 +25,11 @@ htmx.registerExtension("keep-edits", {
     !(attrName === "value" && isEdited(node)) && !(attrName === "open" && newValue === null),
 });
 
-on("htmx:config:request", ({ detail: { ctx } }) => (ctx.clock = clock));
+on("htmx:config:request", ({ detail: { ctx } }) => {
+  ctx.clock = clock;
+  // htmx heeds a button's formaction only in boosted forms.
+  ctx.request.action = ctx.sourceEvent?.submitter?.getAttribute("formaction") ?? ctx.request.action;
+});
 
 on("htmx:before:swap", ({ detail: { ctx } }) => {
   for (const control of ctx.request?.form?.elements ?? []) {

@@ -16,7 +16,7 @@ from chases.views import access, sharing
 from chases.views.access import Request
 
 # A campaign's page shows this many of each list, so that it stays quick however long they grow.
-GLANCE = 6
+GLANCE = 8
 PAGE = 20
 MAX_CAMPAIGNS = 500
 CHASE_COLUMNS = ("pk", "name", "kind", "status", "summary")

@@ -2,7 +2,9 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
+from django_htmx.http import replace_url
 
 from chases.forms.escape.quick import QuickEscape
 from chases.rules import dice
@@ -17,7 +19,10 @@ def quick_escape(request: Request) -> HttpResponse:
     if form.is_valid():
         context["result"] = _result(form, request.GET.get("do", ""))
     template = "escape/quick_form.html" if request.htmx else "escape/quick.html"
-    return render(request, template, context, status=422 if form.errors else 200)
+    response = render(request, template, context, status=422 if form.errors else 200)
+    # So that a reload or a bookmark keeps the numbers, and doesn't roll again.
+    typed = {name: value for name, value in request.GET.items() if value and name in form.fields}
+    return replace_url(response, reverse("quick-escape", query=typed))
 
 
 def _result(form: QuickEscape, do: str) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """A DM and some phones at a real server."""
 
+# ruff: noqa: E501
+
 from urllib.parse import urlsplit
 
 from axe_playwright_python.sync_playwright import Axe

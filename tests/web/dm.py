@@ -43,6 +43,13 @@ class DM:
         assert response.status_code == 200, response.text[-600:]
         return response
 
+    def panel(self, chase, tool, who=""):
+        """What a tool's form posts if nothing in it is touched, for `move`."""
+        form = KINDS[chase.kind].forms[tool](chase, chase.state, who)
+        values = {field.name: field.value() for field in form if field.value() is not None}
+        shown = {f"initial-{name}": value for name, value in values.items()}
+        return {"move": tool, "who": who, **values, **shown}
+
     def tap(self, chase, *outcomes):
         """Countdown outcomes, each for whoever's turn it is."""
         for outcome in outcomes:

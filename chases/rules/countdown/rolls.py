@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from chases.rules.base import Refusal, Value, listed
+from chases.rules.base import Refusal, Value, listed, plus
 from chases.rules.countdown.ruleset import (
     MAX_COUNTDOWN,
     SPOTLIGHT,
@@ -14,7 +14,7 @@ from chases.rules.countdown.ruleset import (
 )
 from chases.rules.countdown.state import THREAT, Countdown, Runner, Trait
 from chases.rules.dice import check_face
-from chases.rules.events import Die, Event, Events, Veiled, say, veil
+from chases.rules.events import Die, Event, Events, Veiled, say, veil, whisper
 
 ROLLED: dict[Outcome, str] = {
     "critical": "rolled a critical",
@@ -85,7 +85,7 @@ class Roll(Value):
             check_face(abs(d6), 6)
             dice.append(Die("d6", d6))
         modifier = state.modifier(roller, self.result.trait) + self.result.experience + d6
-        added = f" {'+' if modifier > 0 else '−'} {abs(modifier)}" if modifier else ""
+        added = plus(modifier) if modifier else ""
         told = f" ({hope} + {fear}{added} = {hope + fear + modifier})"
         return outcome_of(hope, fear, modifier, state.rules.difficulty), tuple(dice), told
 
@@ -210,6 +210,8 @@ def _meet(state: Countdown) -> tuple[Countdown, Events]:
     elif passed:
         state = state.having(*(replace(runner, status="caught") for runner in passed))
         events.append(say("caught", state.threat_name, f" caught {_names(state, passed, 'the')}!"))
+        if rules.threat.note:
+            events.append(whisper("note", rules.threat.note))
     for runners, damage, how in blows:
         if damage and (hurt := [runner for runner in runners if not runner.hurt]):
             state = state.having(*(replace(r, hurt=True, damage=r.damage + damage) for r in hurt))

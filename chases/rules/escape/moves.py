@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from chases.rules import dice
-from chases.rules.base import MAX_PARTICIPANTS, Refusal, Value, listed, signed
+from chases.rules.base import MAX_PARTICIPANTS, Refusal, Value, listed, plus, signed
 from chases.rules.creatures import DEAD, Creature
 from chases.rules.escape.reckoning import FACT_NAMES
 from chases.rules.escape.state import Escape, Result, Scene
@@ -92,7 +92,7 @@ class Attempt(Value):
         rolled = say(
             "roll",
             f"{'Stealth' if hiding else 'The escape check'} came up {face}",
-            veil(f" {signed(check.bonus)} = {total}", "figures"),
+            veil(f"{plus(check.bonus)} = {total}", "figures"),
             veil(target, "difficulty", "figures") if hiding else veil(target, "difficulty"),
             ".",
             dice=(Die("d20", face), *others),

@@ -1,0 +1,97 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.table import TV, press, runners, scrolls
+
+LONG = "Ysolde of the Nine Lanterns, Last of Her Name and Keeper of the Bees"
+ODD_NAMES = ['<b>Ash</b> & "Bo"', "{{ 7 * 7 }}", "نور الدين", "小狐狸 🦊", "👩‍👩‍👧 Zoë", "data: x"]
+
+
+def party(table, names):
+    table.campaign("daggerheart", names)
+    table.start("countdown", {"threat_name": LONG})
+
+
+@pytest.mark.parametrize("size", [{"width": 360, "height": 640}, TV])
+def test_eight_long_names_fit_without_scrolling(table, size):
+    party(table, [f"{LONG} {number}" for number in range(8)])
+    board = table.board(size)
+    press(table.dm, "5r")
+    expect(board.locator(".die").first).to_be_visible()
+    assert not any(scrolls(board, part) for part in ("html", "#board", ".lanes", "#news"))
+
+
+def test_of_twenty_runners_the_active_one_stays_in_view(table):
+    party(table, [f"Runner {number}" for number in range(20)])
+    phone = table.board()
+    press(table.dm, "3" * 17)
+    for page in (phone, table.dm):
+        expect(page.locator('[data-runner="Runner 17"][aria-current]')).to_be_in_viewport(
+            ratio=0.95
+        )
+
+
+def test_a_tv_is_filled_with_large_type_and_can_show_the_code_beside_the_track(table):
+    table.sample()
+    tv = table.board(TV)
+    assert tv.locator("#board").bounding_box() == {"x": 0, "y": 0, **TV}
+    # On a 50-inch screen, 40 px capitals are 17 mm tall: about 20 minutes of arc from 3 m.
+    for part in (".name", ".token", ".beat"):
+        assert (
+            tv.locator(part).first.evaluate("(e) => parseFloat(getComputedStyle(e).fontSize)") >= 40
+        )
+    tv.get_by_role("button", name="Show the join code").click()
+    code, track = tv.locator(".qr").bounding_box(), tv.locator("#track").bounding_box()
+    assert code["x"] >= track["x"] + track["width"]
+    assert code["width"] > 350
+
+
+def test_names_show_as_typed(table):
+    party(table, ODD_NAMES)
+    phone = table.board()
+    press(table.dm, "1")
+    for page in (phone, table.dm):
+        expect(page.get_by_role("status").filter(has_text=f"{ODD_NAMES[0]} rolled")).to_be_visible()
+        assert page.locator(".name").all_text_contents() == runners(page, "runner") == ODD_NAMES
+
+
+def test_a_player_marks_their_lane_and_is_buzzed_and_the_server_never_knows(table):
+    table.sample()
+    phone, requests = table.board(), []
+    phone.evaluate("() => { window.buzzes = 0; navigator.vibrate = () => ++window.buzzes }")
+    phone.on("request", lambda request: requests.append(request.url))
+    phone.get_by_role("button", name="Bramble").click()
+    phone.get_by_role("button", name="Buzz on my turn").click()
+    phone.evaluate("window.buzzes = 0")
+    press(table.dm, "1")
+    expect(phone.locator("body")).to_have_class("my-turn")
+    assert phone.evaluate("window.buzzes") == 1
+    phone.reload()
+    expect(phone.get_by_role("button", name="Bramble")).to_have_attribute("aria-pressed", "true")
+    assert not any("bramble" in url.lower() for url in requests)
+    assert phone.context.cookies() == []
+
+
+@pytest.mark.parametrize(("motion", "slides"), [("no-preference", True), ("reduce", False)])
+def test_tokens_slide_unless_motion_is_reduced(table, motion, slides):
+    table.sample()
+    phone = table.board(reduced_motion=motion)
+    phone.evaluate("() => { window.slid = []; ontransitionrun = (e) => slid.push(e.propertyName) }")
+    press(table.dm, "1")
+    expect(phone.locator("[data-runner=Wren]")).to_have_attribute("data-countdown", "9")
+    phone.evaluate(
+        "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+    )
+    assert phone.evaluate("slid.includes('left') && slid.includes('width')") == slides
+
+
+def test_news_arrives_in_a_live_region_that_is_never_replaced(table):
+    table.sample()
+    phone = table.board()
+    regions = [
+        phone.query_selector("#news[role=status]"),
+        table.dm.query_selector("#latest[role=status]"),
+    ]
+    press(table.dm, "1")
+    expect(phone.locator("#news")).to_contain_text("Wren rolled a critical")
+    assert all("Wren rolled a critical" in region.text_content() for region in regions)

@@ -1,0 +1,177 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.table import PHONE, moved, press, runners, scrolls, tap
+
+LONG = "Ysolde of the Nine Lanterns, Last of Her Name and Keeper of the Bees"
+SIX = ["Wren", "Bramble", LONG, "Oskar", "Kit", "Thessaly"]
+
+
+def centre(page, name):
+    box = page.get_by_role("button", name=name).bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def pasted(page):
+    page.get_by_role("link", name="Note").click()
+    expect(page.get_by_label("Note", exact=True)).to_be_focused()
+    page.keyboard.press("ControlOrMeta+v")
+    return page.get_by_label("Note", exact=True).input_value()
+
+
+def test_a_double_click_is_one_move(table):
+    table.sample()
+    with moved(table.dm):
+        table.dm.get_by_role("button", name="Critical").dblclick(delay=60)
+    press(table.dm, "4")
+    assert runners(table.dm, "countdown") == ["9", "12", "12", "12"]
+
+
+def test_a_double_tap_is_one_move_though_the_server_answered_between(table):
+    table.sample()
+    phone = table.console(PHONE, has_touch=True, is_mobile=True)
+    phone.clock.install()
+    phone.goto(table.dm.url)
+    phone.clock.pause_at(phone.evaluate("Date.now() / 1000 + 5"))
+    spot = centre(phone, "Critical")
+    with moved(phone):
+        phone.touchscreen.tap(*spot)
+    phone.clock.run_for(250)
+    phone.touchscreen.tap(*spot)
+    phone.clock.resume()
+    tap(phone, "Failure with Hope")
+    assert runners(phone, "countdown") == ["9", "12", "12", "12"]
+
+
+def test_reload_and_back_show_the_chase_as_it_stands(table):
+    dm = table.dm
+    table.sample()
+    tap(dm, "Critical")
+    dm.reload()
+    dm.get_by_role("link", name="Back to the campaign").click()
+    dm.go_back()
+    tap(dm, "Success with Hope")
+    assert runners(dm, "countdown") == ["9", "10", "12", "12"]
+
+
+def test_a_second_console_follows_without_losing_focus_or_typing(table):
+    table.sample()
+    second = table.console()
+    second.goto(table.dm.url)
+    second.get_by_label("Experience").fill("2")
+    second.get_by_role("link", name="Note").click()
+    note = second.get_by_label("Note", exact=True)
+    expect(note).to_be_focused()
+    second.keyboard.type("12 ru")
+    with moved(second):
+        tap(table.dm, "Critical")
+    second.keyboard.type("n")
+    expect(note).to_have_value("12 run")
+    expect(second.get_by_label("Experience")).to_have_value("2")
+    tap(second, "Add to the log")
+    expect(table.dm.locator("#latest")).to_contain_text("12 run")
+    assert runners(table.dm, "countdown") == ["9", "12", "12", "12"]
+
+
+def test_a_console_that_has_fallen_behind_changes_nothing(table):
+    table.sample()
+    behind = table.console()
+    behind.route("**/b/**", lambda route: route.abort())
+    behind.goto(table.dm.url)
+    tap(table.dm, "Critical")
+    tap(behind, "Failure with Fear")
+    expect(behind.locator("#notice")).to_contain_text("moved on")
+    assert runners(behind, "countdown") == ["9", "12", "12", "12"]
+
+
+def test_a_move_that_does_not_arrive_says_so(table):
+    dm = table.dm
+    table.sample()
+    table.server.stop()
+    dm.get_by_role("button", name="Critical").click()
+    expect(dm.locator("#notice")).to_contain_text("didn’t reach the server")
+    expect(dm.locator("#boards")).to_contain_text("Out of touch")
+    table.server.start()
+    tap(dm, "Critical")
+    expect(dm.locator("#notice")).to_be_empty()
+    assert runners(dm, "countdown") == ["9", "12", "12", "12"]
+
+
+@pytest.mark.parametrize(
+    "size", [{"width": 1280, "height": 720}, {"width": 820, "height": 1180}, PHONE]
+)
+def test_buttons_are_in_view_and_stay_put_from_turn_to_turn(table, size):
+    dm = table.dm
+    table.campaign("daggerheart", SIX)
+    table.start("countdown", {"start": 8, "threat_start": 8})
+    dm.set_viewport_size(size)
+    names = ("Critical", "Failure with Fear", "Use dice", "Threat gains", "Use d20", "Undo")
+    places = [centre(dm, name) for name in names]
+    assert all(y + 22 <= size["height"] for _, y in places)
+    if size["width"] == 1280:
+        assert not any(scrolls(dm, part) for part in ("html", "#stage", ".lanes", "#side"))
+    # Someone is caught, someone has a long name, and the threat takes its turn.
+    for key in "5222222":
+        press(dm, key)
+        assert [centre(dm, name) for name in names] == places
+        assert size == PHONE or not scrolls(dm, ".lanes")
+
+
+def test_the_escape_fits_a_laptop_with_six_fleeing(table):
+    table.campaign("5e", SIX, ["Ruffian"])
+    table.start("escape")
+    assert not any(
+        scrolls(table.dm, part) for part in ("html", "#stage", "#step-start", "#step-check")
+    )
+
+
+def test_the_link_and_the_aftermath_copy_on_plain_http(table):
+    dm = table.dm
+    table.sample()
+    assert dm.evaluate("navigator.clipboard") is None
+    dm.get_by_role("button", name="Copy the link").click()
+    assert pasted(dm) == table.server.table_url + table.board_path()
+    dm.keyboard.press("Escape")
+    press(dm, "5")
+    dm.get_by_role("link", name="End", exact=True).click()
+    tap(dm, "End the chase")
+    dm.get_by_role("button", name="Copy as text").click()
+    assert "\nWren: Still running. Mark 1 Stress.\n" in pasted(dm)
+
+
+def test_boards_are_counted_and_the_preview_is_not(table):
+    dm = table.dm
+    table.sample()
+    phones = [table.board(), table.board()]
+    dm.get_by_role("link", name="Preview").click()
+    press(dm, "1")
+    preview = dm.frame_locator(".preview").locator("[data-runner=Wren]")
+    expect(preview).to_have_attribute("data-countdown", "9")
+    expect(dm.locator("#boards")).to_have_text("2 boards connected")
+    phones[0].close()
+    expect(dm.locator("#boards")).to_have_text("1 board connected")
+
+
+def test_secrets_leave_the_phone_and_come_back(table):
+    dm = table.dm
+    table.sample()
+    phone = table.board()
+    for hide in (True, False):
+        dm.get_by_role("link", name="Secrets").click()
+        dm.get_by_label("The other side’s name").set_checked(hide)
+        dm.get_by_label("The threat’s countdown").set_checked(hide)
+        tap(dm, "Save")
+        expect(phone.locator(".threat")).to_have_text("Something ?" if hide else "Dire wolves 20")
+        assert ("wolves" in phone.content()) != hide
+
+
+def test_a_phone_signs_in_once_with_a_code_that_is_shown_only_on_request(table):
+    dm = table.dm
+    dm.get_by_role("link", name="Sign in on your phone").click()
+    expect(dm.locator(".qr")).to_have_count(0)
+    dm.get_by_role("button", name="Show the code").click()
+    link = dm.locator("#phone-link").text_content()
+    for heading in ("right behind you", "expired"):
+        phone = table.page(PHONE)
+        phone.goto(link)
+        expect(phone.get_by_role("heading", level=1)).to_contain_text(heading)

@@ -1,0 +1,139 @@
+"""Boards on real networks. How long catching up takes is measured in tests/benchmarks."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.table import PHONE, press
+from tests.browser.wifi import WiFi
+from tests.server import TABLE_HOST
+
+# Headless pages are always visible, so sleep is acted out.
+SET_HIDDEN = """(hidden) => {
+  Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+@pytest.fixture(autouse=True)
+def sample(table):
+    table.sample()
+
+
+def board_over(table, wifi):
+    phone = table.page(PHONE)
+    phone.goto(f"http://{TABLE_HOST}:{wifi.port}{table.board_path()}")
+    expect(table.dm.locator("#boards")).to_have_text("1 board connected")
+    return phone
+
+
+def shows(phone, countdown):
+    expect(phone.locator("[data-runner=Wren]")).to_have_attribute("data-countdown", str(countdown))
+    expect(phone.locator("#link-status")).to_be_empty()
+
+
+def test_a_sleeping_phone_lets_go_and_catches_up_when_it_wakes(table):
+    phone = table.board()
+    expect(table.dm.locator("#boards")).to_have_text("1 board connected")
+    phone.evaluate(SET_HIDDEN, True)
+    expect(table.dm.locator("#boards")).to_have_text("No boards connected")
+    press(table.dm, "1")
+    shows(phone, 12)
+    phone.evaluate(SET_HIDDEN, False)
+    shows(phone, 9)
+
+
+def test_a_phone_says_when_the_wifi_drops_and_catches_up_after(table):
+    with WiFi(table.server.port) as wifi:
+        phone = board_over(table, wifi)
+        phone.context.set_offline(True)
+        wifi.go_silent()
+        press(table.dm, "1")
+        expect(phone.locator("#link-status")).to_contain_text("Out of touch")
+        phone.context.set_offline(False)
+        shows(phone, 9)
+
+
+def test_a_phone_gets_past_a_silently_dead_connection(table):
+    with WiFi(table.server.port) as wifi:
+        phone = board_over(table, wifi)
+        wifi.go_silent()
+        press(table.dm, "1")
+        shows(phone, 9)
+
+
+def test_a_phone_outlives_a_killed_server(table):
+    phone = table.board()
+    press(table.dm, "1")
+    table.server.stop(kill=True)
+    expect(phone.locator("#link-status")).to_contain_text("Out of touch")
+    table.server.start()
+    shows(phone, 9)
+    press(table.dm, "u")
+    shows(phone, 12)
+
+
+def test_a_phone_polls_behind_a_proxy_that_holds_streams_back(table):
+    with WiFi(table.server.port, buffering=True) as wifi:
+        phone = board_over(table, wifi)
+        for key, countdown in (("1", 9), ("u", 12)):
+            press(table.dm, key)
+            shows(phone, countdown)
+        expect(table.dm.locator("#boards")).to_have_text("1 board connected")
+
+
+def test_an_older_state_never_replaces_a_newer_one(table):
+    old = table.server.dm().get(table.board_path() + "now/")
+    phone = table.page(PHONE)
+    phone.route("**/stream/*", lambda route: route.abort())
+    phone.goto(table.board_path())
+    press(table.dm, "1")
+    shows(phone, 9)
+    headers = {"Board-Version": old.headers["Board-Version"]}
+    phone.route("**/now/*", lambda route: route.fulfill(body=old.text, headers=headers))
+    for _ in range(2):
+        with phone.expect_response("**/now/*"):
+            pass
+    shows(phone, 9)
+
+
+def test_ten_tabs_in_one_browser_all_follow_and_the_console_still_works(table):
+    tabs = [table.dm.context.new_page() for _ in range(10)]
+    for tab in tabs:
+        tab.goto(table.board_path())
+    press(table.dm, "1")
+    for tab in tabs:
+        shows(tab, 9)
+
+
+def test_a_board_on_a_replaced_link_stops(table):
+    dm, phone = table.dm, table.board()
+    dm.get_by_role("link", name="Larger code").click()
+    dm.get_by_role("button", name="Replace the link").click()
+    expect(phone.locator("#link-status")).to_contain_text("stopped working")
+    expect(phone.locator("[data-runner]")).to_have_count(0)
+    shows(table.board(), 12)
+
+
+def test_a_cold_board_is_at_most_50_kb_on_the_wire(table):
+    with WiFi(table.server.port) as wifi:
+        board_over(table, wifi)
+        assert 10_000 < wifi.received <= 50_000
+
+
+def test_the_board_asks_nothing_of_another_origin_and_sends_no_referrer(table):
+    phone, requests = table.page(PHONE), []
+    phone.on("request", lambda request: requests.append(request))
+    policy = phone.goto(table.board_path()).headers["content-security-policy"]
+    phone.get_by_role("button", name="Show the join code").click()
+    expect(phone.locator(".qr")).to_be_visible()
+    assert policy.startswith("default-src 'self';")
+    assert "script-src" not in policy
+    assert all(request.url.startswith(table.server.table_url) for request in requests)
+    assert not any("/b/" in request.headers.get("referer", "") for request in requests)
+
+
+def test_the_screen_is_kept_awake_where_the_browser_allows(table):
+    phone = table.page(PHONE)
+    phone.add_init_script("WakeLock.prototype.request = async (kind) => (window.locked = kind)")
+    phone.goto(table.server.url + table.board_path())
+    assert phone.evaluate("window.locked") == "screen"
