@@ -1,5 +1,11 @@
+import sys
+
+from django.conf import settings
+from django.core.exceptions import TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+
+from chases.keeping.trouble import trouble
 
 
 def problem(request: HttpRequest, status: int, title: str, detail: str) -> HttpResponse:
@@ -13,10 +19,14 @@ def problem(request: HttpRequest, status: int, title: str, detail: str) -> HttpR
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    detail = (
-        "It was too large, had too many fields, or was damaged on the way. Nothing was changed."
-    )
-    return problem(request, 400, "That request can’t be read", detail)
+    # Django calls it a bad request when it can't save the session, whatever the reason.
+    if known := trouble(exception):
+        detail = "Reload the page, once that is put right, to see whether your change was made."
+        return problem(request, known.status, known.title, f"{known.fix} {detail}")
+    cause = "It was too large, or was damaged on the way."
+    if isinstance(exception, TooManyFieldsSent):
+        cause = f"It has over {settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} fields."
+    return problem(request, 400, "That request can’t be read", f"{cause} Nothing was changed.")
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -37,5 +47,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if known := trouble(sys.exception()):
+        return problem(request, known.status, known.title, f"{known.outcome} {known.fix}")
     detail = "Every move that was shown as made is saved. The server’s log has the cause."
     return problem(request, 500, "Headlong tripped", detail)

@@ -1,0 +1,1 @@
+"""Keeping campaigns safe: backups, upgrades, the bin, and export and import."""
