@@ -2,12 +2,15 @@
 
 from typing import Any
 
+from django.db.models import F
+from django.db.models.functions import Greatest
 from msgspec.structs import replace
 
 from chases.models import Campaign, Participant, Role
 from chases.rules.chase import State
 from chases.rules.countdown.state import Countdown
 from chases.rules.creatures import DEAD, FIGURE_NAMES, Creature
+from chases.rules.pursuit.state import Pursuit, lined_up
 
 
 def carry(campaign: Campaign, before: State, after: State) -> None:
@@ -18,13 +21,21 @@ def carry(campaign: Campaign, before: State, after: State) -> None:
     changes = {
         new.key: (new.gained - old.gained, new.winded - old.winded)
         for new in after.creatures
-        if (old := was.get(new.key)) and (old.gained, old.winded) != (new.gained, new.winded)
+        if (old := was.get(new.key)) and old.gained != new.gained
     }
     for character in campaign.participants.filter(role=Role.CHARACTER, key__in=changes):
         gained, winded = changes[character.key]
+        # Levels that a rest has removed since can't be taken back a second time.
+        gained += max(0, -winded - character.winded)
         character.exhaustion = min(DEAD, max(0, character.exhaustion + gained))
         character.winded = min(character.exhaustion, max(0, character.winded + winded))
         character.save(update_fields=["exhaustion", "winded"])
+
+
+def rest(campaign: Campaign) -> int:
+    """Remove the exhaustion that pursuits gave. Returns how many characters had any."""
+    winded = campaign.participants.filter(role=Role.CHARACTER, winded__gt=0)
+    return winded.update(exhaustion=Greatest(F("exhaustion") - F("winded"), 0), winded=0)
 
 
 def _by_key(campaign: Campaign, keys: list[str]) -> dict[str, Participant]:
@@ -40,7 +51,8 @@ def refreshed(campaign: Campaign, first: State) -> State:
     saved = _by_key(campaign, [creature.key for creature in first.creatures])
     kept = [old for old in first.creatures if old.key in saved]
     # The size of a group is chosen for each chase.
-    return first.having(*(replace(saved[old.key].creature(), count=old.count) for old in kept))
+    today = first.having(*(replace(saved[old.key].creature(), count=old.count) for old in kept))
+    return lined_up(today) if isinstance(today, Pursuit) else today
 
 
 def as_they_stand(
@@ -59,7 +71,7 @@ def as_they_stand(
             and getattr(today, field) != getattr(then, field)
         }
         if creature.character:
-            edits["exhaustion"] = today.exhaustion
+            edits |= {"exhaustion": today.exhaustion, "winded": today.winded}
         return replace(creature, **edits)
 
     return tuple(merged(creature) for creature in now if creature.key in saved)

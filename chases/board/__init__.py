@@ -6,15 +6,16 @@ off the phones until someone adds it to one of them.
 
 from django.template.loader import render_to_string
 
-from chases.board import countdown, escape
+from chases.board import countdown, escape, pursuit
 from chases.models import Campaign, Chase
 from chases.rules.aftermath import Tone
 from chases.rules.base import Value
 from chases.rules.chase import State, aftermath
 from chases.rules.countdown.state import Countdown
 from chases.rules.escape.state import Escape
+from chases.rules.pursuit.state import Pursuit
 
-Stage = countdown.Track | escape.Standoff
+Stage = countdown.Track | escape.Standoff | pursuit.Route
 
 
 class Beat(Value):
@@ -40,6 +41,8 @@ def stage_of(state: State) -> Stage:
             return countdown.track(state)
         case Escape():
             return escape.standoff(state)
+        case Pursuit():
+            return pursuit.route(state)
 
 
 def board_of(campaign: Campaign) -> Board:
@@ -47,6 +50,8 @@ def board_of(campaign: Campaign) -> Board:
     if chase is None:
         return Board(campaign.version, campaign.name)
     state = chase.state
+    if isinstance(state, Pursuit):
+        state = pursuit.as_seen(state)
     outcome = aftermath(state) if state.over else None
     return Board(
         campaign.version,
@@ -71,6 +76,7 @@ def find(token: str) -> Campaign | None:
 
 
 def _news(chase: Chase, state: State) -> tuple[Beat, ...]:
+    news = pursuit.untold(chase.news, state) if isinstance(state, Pursuit) else chase.news
     return tuple(
         Beat(
             " ".join(filter(None, (event.told(state.hidden) for event in events))),
@@ -78,5 +84,5 @@ def _news(chase: Chase, state: State) -> tuple[Beat, ...]:
                 (die.kind, die.face) for event in events for die in event.shown_dice(state.hidden)
             ),
         )
-        for events in chase.news
+        for events in news
     )

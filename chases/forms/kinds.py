@@ -7,6 +7,9 @@ from chases.forms.countdown.setup import CountdownSetup
 from chases.forms.escape import moves as escape
 from chases.forms.escape.setup import EscapeSetup
 from chases.forms.moves import EndTool, MoveForm, NoteTool, SecretsTool
+from chases.forms.pursuit import moves as pursuit
+from chases.forms.pursuit import tools as pursuit_tools
+from chases.forms.pursuit.setup import PursuitSetup
 from chases.forms.setup import Setup
 from chases.models import Game
 
@@ -53,9 +56,31 @@ KINDS = {
             "result": escape.ResultForm,
             "creature": escape.EscapeCreature,
             "join": escape.JoinEscape,
+            "pursue": pursuit_tools.PursueTool,
             "secrets": SecretsTool,
             "note": NoteTool,
             "end": EndTool,
+        },
+    ),
+    "pursuit": Kind(
+        "Pursuit",
+        "Round by round, with the feet, Dashes and exhaustion counted for you.",
+        Game.FIFTH,
+        PursuitSetup,
+        {
+            "initiative": pursuit.InitiativeForm,
+            "turn": pursuit.TurnForm,
+            "roll": pursuit.RollForm,
+            "die": pursuit.DieForm,
+            "reach": pursuit.CatchForm,
+            "sight": pursuit.SightForm,
+            "rest": pursuit.RestForm,
+            "runner": pursuit_tools.RunnerTool,
+            "ground": pursuit_tools.GroundTool,
+            "join": pursuit_tools.JoinPursuit,
+            "secrets": SecretsTool,
+            "note": NoteTool,
+            "end": pursuit_tools.EndPursuit,
         },
     ),
 }

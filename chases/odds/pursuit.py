@@ -237,3 +237,5 @@ class _Trials:
             hid = at[self.random.random(len(at)) < chance]
             self.running[row, hid], self.away[row, hid] = False, True
         self.unseen[:] = False
+        at = np.flatnonzero(self.going())
+        self._look(np.flatnonzero(self.flees)[:, None], at)

@@ -11,8 +11,10 @@ from chases.rules.countdown.state import Countdown
 from chases.rules.escape import aftermath as escape
 from chases.rules.escape.state import Escape
 from chases.rules.events import Events, say, whisper
+from chases.rules.pursuit import aftermath as pursuit
+from chases.rules.pursuit.state import Pursuit
 
-State = Countdown | Escape
+State = Countdown | Escape | Pursuit
 
 SECRET_NAMES: dict[Secret, str] = {
     "name": "the other side’s name",
@@ -33,6 +35,8 @@ def aftermath(state: State) -> Aftermath:
             return countdown.aftermath(state)
         case Escape():
             return escape.aftermath(state)
+        case Pursuit():
+            return pursuit.aftermath(state)
 
 
 def standings(state: State) -> list[Standing]:
@@ -42,6 +46,8 @@ def standings(state: State) -> list[Standing]:
             return countdown.standings(state)
         case Escape():
             return []
+        case Pursuit():
+            return pursuit.standings(state)
 
 
 class Move(Protocol):

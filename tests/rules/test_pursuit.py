@@ -220,6 +220,10 @@ class TestStealth:
         assert state.due.stage == "sight"
         assert [runner.unseen for runner in state.quarry] == [True, False]
 
+    def test_a_quarry_who_begins_a_round_beyond_sight_has_been_out_of_it(self):
+        state = play(pursuit(distance=70, sight=60), Pick("wolf"), Run("wolf", "move"))
+        assert play(state, Run("ash", "stay")).runner("ash").unseen
+
     def test_the_dm_has_the_last_word_on_sight(self):
         state = play(pursuit([ASH, BO], sight=None), Run("ash"), Run("bo"), Run("wolf"))
         assert play(state, EndRound(())).round == 2
@@ -371,7 +375,7 @@ class TestSecrets:
     )
     def test_passive_perception(self, hidden, target):
         assert told(hiding(), Roll("ash", (3,)), hidden) == [
-            f"Ash failed a Stealth check with 3 +0 = 3{target}."
+            f"Ash failed a Stealth check with 3{target}."
         ]
 
     def test_a_monsters_complication(self):

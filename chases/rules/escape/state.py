@@ -19,6 +19,7 @@ from chases.rules.creatures import MAX_DISTANCE, USUAL_GROUND, Creature, Edition
 from chases.rules.dice import Mode
 from chases.rules.escape import reckoning
 from chases.rules.escape.reckoning import Check, Fact, Figures, Line, Verdict
+from chases.rules.pursuit.state import Pursuit
 
 MAX_DC = 60
 
@@ -59,6 +60,8 @@ class Escape(Value, tag="escape", tag_field="kind"):
     result: Result | None = None
     ended: bool = False
     hidden: tuple[Secret, ...] = HIDDEN_BY_DEFAULT
+    # The pursuit that this escape settles, as it was left. It remembers who was already out.
+    pursuit: Pursuit | None = None
 
     @property
     def over(self) -> bool:

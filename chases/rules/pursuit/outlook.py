@@ -28,7 +28,7 @@ def assumptions(state: Pursuit) -> list[str]:
         "Every quarry who comes within a pursuer’s reach is caught, and the pursuers run on.",
         "Distance alone hides nobody, since you will say who is out of sight."
         if sight is None
-        else f"A quarry who ends a turn over {sight} ft from the lead rolls Stealth.",
+        else f"A quarry who gets over {sight} ft from the lead rolls Stealth that round.",
         f"Complications come from “{table.name}”, and none is cancelled."
         if table
         else "There are no complications.",

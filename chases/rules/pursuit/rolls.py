@@ -88,8 +88,9 @@ class _Rolled(Value):
 
     def event(self, what: str, target: Veiled, *ending: str | Veiled) -> Event:
         creature, faces, bonus = self.runner.creature, self.faces, self.check.bonus
-        total = f"{faces[0]} {signed(bonus)} = {faces[0] + bonus}" if faces else ""
-        shown = f" with {total}" if total else ""
+        shown = f" with {faces[0]}" if faces else ""
+        if faces and bonus:
+            shown += f" {signed(bonus)} = {faces[0] + bonus}"
         # Even a party's second die can follow from a monster's figures: a tracker in the lead.
         public = 1 if creature.character else 0
         return say(

@@ -167,6 +167,17 @@ class Pursuit(Value, tag="pursuit", tag_field="kind"):
         reach = self.course.reach
         return [each for each in self.quarry if abs(each.position - pursuer.position) <= reach]
 
+    def beyond_sight(self, runner: Runner) -> bool:
+        lead, sight = self.lead, self.course.sight
+        if lead is None or sight is None or not (runner.running and self.flees(runner)):
+            return False
+        return abs(runner.position - lead.position) > sight
+
+    def at_round_start(self) -> "Pursuit":
+        return self.having(
+            *(replace(each, gone=False, unseen=self.beyond_sight(each)) for each in self.runners)
+        )
+
     def stealth(self, quarry: Runner) -> Check:
         perception = max((each.creature.perception for each in self.pursuers), default=0)
         tracked = (lead := self.lead) is not None and lead.creature.tracker
@@ -213,21 +224,21 @@ def begin(
     hidden: tuple[Secret, ...] = HIDDEN_BY_DEFAULT,
 ) -> Pursuit:
     """A pursuit before initiative, with the quarry `distance` feet ahead."""
-    course = course or Course()
-    if len(quarry) + len(pursuers) > MAX_PARTICIPANTS:
-        raise Refusal(f"A chase takes at most {MAX_PARTICIPANTS} entries.")
-    runners = [Runner(creature, placed(distance)) for creature in quarry]
-    runners += [Runner(creature) for creature in pursuers]
-    runners = [
-        replace(runner, status="dropped")
-        if checks.spent(runner.creature, course, edition)
-        else runner
-        for runner in runners
-    ]
     if not (quarry and pursuers):
         raise Refusal("Each side needs someone on it.")
-    state = Pursuit(tuple(runners), quarry[0].character, edition, course, dice, hidden=hidden)
+    if len(quarry) + len(pursuers) > MAX_PARTICIPANTS:
+        raise Refusal(f"A chase takes at most {MAX_PARTICIPANTS} entries.")
+    runners = (*(Runner(each, placed(distance)) for each in quarry), *map(Runner, pursuers))
+    course = course or Course()
+    return lined_up(Pursuit(runners, quarry[0].character, edition, course, dice, hidden=hidden))
+
+
+def lined_up(state: Pursuit) -> Pursuit:
+    """At the start, everyone runs who can."""
+    for runner in state.runners:
+        spent = checks.spent(runner.creature, state.course, state.edition)
+        state = state.having(replace(runner, status="dropped" if spent else "running"))
     if state.over:
         side = "pursuing" if state.quarry else "fleeing"
         raise Refusal(f"Nobody {side} can run: see their speeds on this ground, and exhaustion.")
-    return state
+    return state.at_round_start()

@@ -70,7 +70,7 @@ class Run(Value):
             owes_die=state.course.table is not None,
         )
         if state.flees(new):
-            new = replace(new, unseen=new.unseen or _out_of_sight(state.having(new), new))
+            new = replace(new, unseen=new.unseen or state.having(new).beyond_sight(new))
         else:
             new = replace(new, reached=self.pace != "stay" and bool(state.within_reach(new)))
         after = replace(state.having(new), picked=None)
@@ -165,14 +165,8 @@ def _all_in_sight(state: Pursuit) -> bool:
     return state.course.sight is not None and not any(each.unseen for each in state.quarry)
 
 
-def _out_of_sight(state: Pursuit, quarry: Runner) -> bool:
-    lead, sight = state.lead, state.course.sight
-    return bool(lead and sight is not None and abs(quarry.position - lead.position) > sight)
-
-
 def _next_round(state: Pursuit) -> tuple[Pursuit, Events]:
-    fresh = (replace(runner, gone=False, unseen=False) for runner in state.runners)
-    after = replace(state.having(*fresh), round=tallied(state.round + 1))
+    after = replace(state.at_round_start(), round=tallied(state.round + 1))
     return after, (whisper("round", f"Round {after.round} began."),)
 
 
@@ -187,7 +181,7 @@ def _ran(state: Pursuit, old: Runner, new: Runner, dashes: int) -> Event:
         where = [", within reach of ", *names(state.within_reach(new)), "!"]
     elif state.flees(new):
         ahead = any(each.position <= new.position for each in state.pursuers)
-        hidden = " and out of sight" if new.unseen else ""
+        hidden = " and out of sight" if state.beyond_sight(new) else ""
         where = [f": {state.gap(new)} ft {'ahead' if ahead else 'from the pursuit'}{hidden}."]
     else:
         where = [f": {state.gap(new)} ft to go."]

@@ -1,0 +1,112 @@
+"""The console's forms for whatever a pursuit is waiting for."""
+
+from django.core.exceptions import ValidationError
+
+from chases.forms.fields import Number
+from chases.forms.moves import MoveForm
+from chases.rules.chase import Move
+from chases.rules.pursuit import taps
+from chases.rules.pursuit.course import COMPLICATION_DIE
+from chases.rules.pursuit.overrules import Rest
+from chases.rules.pursuit.rolls import Cancel, Roll, RollComplication
+from chases.rules.pursuit.state import MAX_INITIATIVE, Pursuit
+from chases.rules.pursuit.turns import STRIDES, Catch, EndRound, Pace, Stride, stride
+
+
+class InitiativeForm(MoveForm[Pursuit]):
+    """The app rolls for whoever is left empty."""
+
+    def prepare(self) -> None:
+        for runner in self.state.runners:
+            if runner.running and runner.initiative is None:
+                label = runner.creature.label
+                self.fields[f"total-{runner.key}"] = Number(label, -MAX_INITIATIVE, MAX_INITIATIVE)
+
+    def move(self) -> Move:
+        typed = self.cleaned_data.items()
+        totals = {name.removeprefix("total-"): total for name, total in typed if total is not None}
+        return taps.start(self.state, totals)
+
+
+class TurnForm(MoveForm[Pursuit]):
+    """`do` is a pace, or "monsters" to play on up to the next decision."""
+
+    def app_rolls(self) -> bool:
+        return (due := self.state.due) is not None and taps.app_rolls(self.state, due)
+
+    def stride(self, pace: Pace) -> Stride:
+        return stride(self.state, self.state.runner(self.who), pace)
+
+    def move(self) -> Move:
+        if self.do in ("inspiration", "cancel"):
+            return Cancel(self.do == "inspiration")
+        if self.do == "monsters":
+            return taps.monsters(self.state, self.who)
+        if self.do not in STRIDES:
+            raise self.unknown()
+        return taps.turn(self.state, self.who, self.do)
+
+
+class RollForm(TurnForm):
+    """A d20 test: its outcome, its real dice or the app's."""
+
+    d20 = Number("d20", 1, 20)
+    second = Number("Second d20", 1, 20)
+
+    def clean(self) -> None:
+        if self.do == "dice" and not (self.errors or self.cleaned_data["d20"]):
+            raise ValidationError("Type the d20 that was rolled.")
+
+    def move(self) -> Move:
+        if self.do == "roll":
+            return taps.roll_for(self.state, self.who)
+        if self.do == "dice":
+            faces = tuple(face for face in self.cleaned_data.values() if face)
+            return taps.follow(self.state, Roll(self.who, faces))
+        if self.do in ("passed", "failed"):
+            return taps.follow(self.state, Roll(self.who, self.do == "passed"))
+        return super().move()
+
+
+class DieForm(MoveForm[Pursuit]):
+    """`do` is "roll", "clear", or a face that brings a complication."""
+
+    def faces(self) -> list[str]:
+        return [str(face + 1) for face in range(COMPLICATION_DIE[self.state.edition] // 2)]
+
+    def move(self) -> Move:
+        if self.do == "roll":
+            return taps.roll_for(self.state, self.who)
+        if self.do not in ("clear", *self.faces()):
+            raise self.unknown()
+        face = None if self.do == "clear" else int(self.do)
+        return taps.follow(self.state, RollComplication(self.who, face))
+
+
+class TickedForm(MoveForm[Pursuit]):
+    """`do` is "ticked" or "nobody"."""
+
+    def ticked(self) -> tuple[str, ...]:
+        if self.do not in ("ticked", "nobody"):
+            raise self.unknown()
+        quarry = (runner.key for runner in self.state.quarry if self.do == "ticked")
+        return tuple(key for key in quarry if key in self.posted.getlist("quarry"))
+
+
+class CatchForm(TickedForm):
+    def clean(self) -> None:
+        if self.do == "ticked" and not self.ticked():
+            raise ValidationError("Tick who is caught, or let them run on.")
+
+    def move(self) -> Move:
+        return taps.follow(self.state, Catch(self.who, self.ticked()))
+
+
+class SightForm(TickedForm):
+    def move(self) -> Move:
+        return taps.follow(self.state, EndRound(self.ticked()))
+
+
+class RestForm(MoveForm[Pursuit]):
+    def move(self) -> Move:
+        return Rest()

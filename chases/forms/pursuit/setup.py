@@ -1,0 +1,58 @@
+from functools import cached_property
+from urllib.parse import urlencode
+
+from django.http import QueryDict
+
+from chases.forms.fields import Number
+from chases.forms.pursuit.course import CourseFields
+from chases.forms.setup import SidesSetup
+from chases.models import Campaign
+from chases.rules.creatures import MAX_DISTANCE
+from chases.rules.pursuit.overrules import DICE_NAMES
+from chases.rules.pursuit.places import COURSES
+from chases.rules.pursuit.state import Pursuit, begin
+
+HEAD_START = 60
+
+
+class PursuitSetup(SidesSetup):
+    template = "setup/pursuit.html"
+
+    distance = Number("Head start (ft)", 0, MAX_DISTANCE, HEAD_START)
+
+    def __init__(self, campaign: Campaign, data: QueryDict | None = None) -> None:
+        self.choices = CourseFields(campaign)
+        super().__init__(campaign, data)
+        self.fields |= self.choices.fields()
+
+    def defaults(self) -> dict[str, object]:
+        last = self.last_time()
+        habits = {
+            "place": last["place"] if last.get("place") in COURSES else "forest",
+            "dice": last["dice"] if last.get("dice") in DICE_NAMES else "app",
+        }
+        return super().defaults() | habits | {"distance": HEAD_START}
+
+    def state(self) -> Pursuit:
+        typed = self.cleaned_data
+        return begin(
+            *self.sides(),
+            typed["distance"],
+            self.campaign.edition,  # type: ignore[arg-type]
+            self.choices.course(typed),
+            typed["dice"],
+            self.hidden(),
+        )
+
+    def title(self) -> str:
+        quarry, pursuers = self.sides()
+        if quarry[0].character:
+            return f"Pursued by {pursuers[0].label}"
+        return f"In pursuit of {quarry[0].label}"
+
+    @cached_property
+    def query(self) -> str:
+        """All that the odds depend on, for their address."""
+        idle = ("csrfmiddlewaretoken", "do", "name", "hidden")
+        typed = [(name, each) for name, each in self.posted.lists() if name not in idle]
+        return urlencode([(name, each) for name, each in typed if any(each)], doseq=True)
