@@ -8,7 +8,8 @@ from django.core.exceptions import ValidationError
 from msgspec.structs import asdict, replace
 
 from chases.forms import fields
-from chases.forms.countdown.setup import TRAIT_CHOICES, ThreatFields, typed_as
+from chases.forms.countdown.rule_set import ThreatFields, typed_as
+from chases.forms.countdown.setup import TRAIT_CHOICES
 from chases.forms.fields import Number
 from chases.forms.joining import JoinTool
 from chases.forms.moves import MoveForm, SecretsTool, Tool

@@ -1,0 +1,26 @@
+"""Printing figures beside their targets."""
+
+from statistics import median, quantiles
+
+
+def p95(seconds):
+    return quantiles(seconds, n=20, method="inclusive")[-1]
+
+
+def spread(seconds):
+    return f"{median(seconds) * 1000:.1f} ms (p95 {p95(seconds) * 1000:.1f})"
+
+
+def line(what, figures, value=None, target=None):
+    verdict = (
+        ""
+        if target is None
+        else f"  [at most {target:g}: {'met' if value <= target else 'MISSED'}]"
+    )
+    print(f"  {what:<46} {figures}{verdict}", flush=True)
+
+
+def compare(what, ours, other, target=None, by=median):
+    ratio = by(ours) / by(other)
+    basis = "" if by is median else " at p95"
+    line(what, f"{spread(ours)} against {spread(other)}: {ratio:.2f}×{basis}", ratio, target)

@@ -1,0 +1,176 @@
+"""Headlong and the baseline as real processes, with tables that the same load can play."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from urllib.parse import urlencode
+
+import httpx
+import psutil
+from bs4 import BeautifulSoup
+
+from tests.benchmarks.load import Audience, timed_post
+from tests.server import Server
+
+HTMX = {"HX-Request": "true"}
+
+
+def footprint(pid):
+    """Megabytes, threads and open databases of a server, with any processes that it started."""
+    family = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
+    databases = [
+        file for each in family for file in each.open_files() if file.path.endswith(".sqlite3")
+    ]
+    megabytes = sum(each.memory_info().rss for each in family) / 1e6
+    return megabytes, sum(each.num_threads() for each in family), len(databases)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for(port):
+    deadline = time.monotonic() + 30
+    while time.monotonic() < deadline:
+        try:
+            return socket.create_connection(("127.0.0.1", port)).close()
+        except ConnectionError:
+            time.sleep(0.002)
+    raise TimeoutError(f"Nothing listened on port {port}.")
+
+
+class Table:
+    def __init__(self, dm, path, stream):
+        self.dm, self.path, self.stream, self.audience = dm, path, stream, Audience()
+        self.port = self.board_port = dm.base_url.port
+
+    async def seat(self, boards):
+        await self.audience.seat(self.board_port, self.stream, boards)
+
+    async def post(self, fields):
+        body = urlencode(fields)
+        headers = HTMX | {
+            "Host": f"127.0.0.1:{self.port}",
+            "Cookie": "; ".join(f"{name}={value}" for name, value in self.dm.cookies.items()),
+            "X-CSRFToken": self.dm.headers["X-CSRFToken"],
+            "Accept-Encoding": "gzip",
+            "Content-Type": "application/x-www-form-urlencoded",
+            "Content-Length": len(body),
+        }
+        lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+        request = f"POST {self.path} HTTP/1.1\r\n{lines}\r\n{body}".encode()
+        return await timed_post(self.port, request, self.audience)
+
+    async def move(self):
+        """Seconds until the last board, and until the DM's reply."""
+        return (await self.post({}))[:2]
+
+
+class HeadlongTable(Table):
+    """Six runners, in a chase that never ends."""
+
+    def __init__(self, dm):
+        console = begun(dm, campaign(dm, "daggerheart", 6), "countdown")
+        self.board, self.console = re.search(r'data-board="([^"]+)"', console.text)[1], console.text
+        super().__init__(dm, console.url.path, f"{self.board}stream/")
+
+    async def move(self, name=None):
+        who = re.search(
+            r'value="roll"><input type="hidden" name="who" value="(\w*)"', self.console
+        )[1]
+        fields = (
+            {"move": "roll", "do": "failure_hope"}
+            if who
+            else {"move": "threat-roll", "do": "holds"}
+        )
+        fields = {"move": name} if name else fields
+        *times, self.console = await self.post(
+            fields | {"who": who, "version": version(self.console)}
+        )
+        return times
+
+
+def version(console):
+    return re.search(r'data-version="(\d+)"', console)[1]
+
+
+def campaign(dm, game, characters, pursuers=0):
+    path = dm.post("/campaigns/new/", data={"name": "The Wildwood", "game": game}).url.path
+    for role, count in (("character", characters), ("pursuer", pursuers)):
+        for number in range(count):
+            figures = {"name": f"{role.title()} {number}", "agility": 1, "con": 1}
+            dm.post(f"{path}roster/{role}/new/", data=figures, follow_redirects=False)
+    return path
+
+
+def begun(dm, campaign_path, kind, **changes):
+    """Post the setup form as a browser would. Returns the console's response."""
+    path = f"{campaign_path}new/{kind}/"
+    console = dm.post(path, data=untouched(dm.get(path).text, "setup") | {"do": "start"} | changes)
+    assert 'id="console"' in console.text, console.text
+    return console
+
+
+def untouched(page, form_id):
+    """What a form posts if nothing in it is changed."""
+    form, fields = BeautifulSoup(page, "html.parser").find("form", id=form_id), {}
+    for control in form.select("input[name], select[name], textarea[name]"):
+        if control.name == "select":
+            value = (control.find("option", selected=True) or control.find("option"))["value"]
+        elif control.get("type") in ("checkbox", "radio"):
+            value = control.get("value", "on") if control.has_attr("checked") else None
+        else:
+            value = control.get("value", control.text.strip())
+        if value is not None:
+            fields.setdefault(control["name"], []).append(value)
+    return fields
+
+
+@contextmanager
+def headlong():
+    with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
+        yield server
+        assert server.errors() == "", server.errors()
+
+
+class Baseline:
+    def __init__(self, process, port):
+        self.process = process
+        self.dm = httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False)
+        self.dm.headers["X-CSRFToken"] = self.dm.get("/sign-in/").text
+
+    def table(self, padding):
+        """`padding` brings its board up to the size of Headlong's."""
+        pk = self.dm.post("/chases/", data={"padding": padding}).raise_for_status().text
+        return Table(self.dm, f"/chases/{pk}/", f"/events/{pk}/")
+
+
+@contextmanager
+def baseline():
+    with tempfile.TemporaryDirectory() as folder:
+        settings = "tests.benchmarks.baseline.settings"
+        env = os.environ | {"BASELINE_DIR": folder, "DJANGO_SETTINGS_MODULE": settings}
+        for words in (["auth"], ["--run-syncdb"]):
+            subprocess.run(
+                [sys.executable, "-m", "django", "migrate", "-v0", *words], env=env, check=True
+            )
+        port = free_port()
+        command = uvicorn("django.core.asgi:get_asgi_application", port, "--factory")
+        process = subprocess.Popen(command, env=env)
+        try:
+            wait_for(port)
+            yield Baseline(process, port)
+        finally:
+            process.kill()
+            process.wait()
+
+
+def uvicorn(application, port, *options):
+    quiet = ["--no-access-log", "--log-level", "error", "--lifespan", "off"]
+    return [sys.executable, "-m", "uvicorn", application, "--port", str(port), *quiet, *options]
