@@ -1,4 +1,4 @@
-"""The `headlong` command."""
+"""The `headlong` command. Django is imported late, once the data folder is known."""
 
 import argparse
 import errno
@@ -6,38 +6,76 @@ import os
 import socket
 import sys
 import threading
+from contextlib import nullcontext
 
 from chases import folder
 from chases.folder import CannotStart
 
 DEFAULT_PORT = 8420
+# All but the first are Django management commands.
+COMMANDS = {
+    "serve": "start the server (the default)",
+    "backup": "copy the database to a file, even during play",
+    "restore": "put a backup in the database's place",
+    "adduser": "hosted: make a DM's account, and type its password",
+    "invite": "hosted: make a DM's account, and print a link for them",
+    "reset": "hosted: end a DM's password, and print a link for a new one",
+    "users": "hosted: list the accounts",
+    "check": "check the settings (hosted: add --deploy)",
+}
 
 
 def parser() -> argparse.ArgumentParser:
-    top = argparse.ArgumentParser(prog="headlong", description="Run tabletop chases.")
-    commands = top.add_subparsers(dest="command", title="commands")
-    serve = commands.add_parser("serve", help="start the server (the default)")
-    serve.add_argument("--host", default="0.0.0.0", help="address to listen on (default: all)")
-    serve.add_argument("--port", type=int, default=DEFAULT_PORT, help="default: %(default)s")
-    serve.add_argument("--data-dir", help=f"default: {folder.data_dir()}".replace("%", "%%"))
-    serve.add_argument("--no-browser", action="store_true", help="don't open a browser")
-    serve.set_defaults(run=run_server)
+    commands = "".join(f"\n  {name:9} {does}" for name, does in COMMANDS.items())
+    top = argparse.ArgumentParser(
+        prog="headlong",
+        usage="headlong [command] [options]",
+        description=f"Run tabletop chases.\n\ncommands (each has its own --help):{commands}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    top.add_argument("--host", help="address to listen on (default: all, or loopback behind HTTPS)")
+    top.add_argument("--port", type=int, default=DEFAULT_PORT, help="default: %(default)s")
+    where = f"for any command (default: {folder.data_dir()})"
+    top.add_argument("--data-dir", help=where.replace("%", "%%"))
+    top.add_argument("--no-browser", action="store_true", help="don't open a browser")
     return top
 
 
 def main() -> None:
-    words = sys.argv[1:]
-    if not words or words[0].startswith("-"):
-        words.insert(0, "serve")
-    options = parser().parse_args(words)
-    if options.data_dir:
-        os.environ["HEADLONG_DATA_DIR"] = options.data_dir
+    shared = argparse.ArgumentParser(prog="headlong", add_help=False)
+    shared.add_argument("--data-dir")
+    chosen, words = shared.parse_known_args()
+    if chosen.data_dir:
+        os.environ["HEADLONG_DATA_DIR"] = chosen.data_dir
     os.environ["DJANGO_SETTINGS_MODULE"] = "chases.settings"
+    name = words.pop(0) if words and not words[0].startswith("-") else "serve"
+    if name not in COMMANDS:
+        sys.exit(f"There is no command {name}. Choose from {', '.join(COMMANDS)}.")
+    options = parser().parse_args(words) if name == "serve" else None
+    import django
+    from django.core.management import CommandError
+    from django.db import DatabaseError
+
     try:
         folder.prepare()
-        options.run(options)
-    except CannotStart as error:
+        django.setup()
+        run_server(options) if options else run_command(name, words)
+    except (CannotStart, CommandError) as error:
         sys.exit(str(error))
+    except DatabaseError as error:
+        sys.exit(f"Can't use the database: {' '.join(str(error).split())}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def run_command(name: str, words: list[str]) -> None:
+    from django.core.management import call_command, get_commands, load_command_class
+
+    command = load_command_class(get_commands()[name], name)
+    if {"-h", "--help"} & set(words):
+        command.create_parser("headlong", name).print_help()
+    else:
+        call_command(command, *words)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -57,31 +95,50 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def run_server(options: argparse.Namespace) -> None:
-    listener = listen(options.host, options.port)
-    # Imported late: these need the data folder, and a refusal above should be instant.
-    import django
+    from django.conf import settings
 
-    django.setup()
-    from django.core.management import call_command
-
-    from chases import network, signin
+    from chases.keeping import bin
     from chases.live.server import serve
-
-    call_command("migrate", verbosity=0, skip_checks=True)
-    network.listening_on, port = listener.getsockname()[:2]
-    players = network.addresses()[0]
-    here = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(network.listening_on, players)
-    link = signin.startup_link(f"http://{here}:{port}")
+    from chases.management import upgrade_in_turn
 
     def ready() -> None:
-        print(f"DM sign-in: {link}")
-        print(f"Players' address: http://{players}:{port}/ (they scan the code on your console)")
-        print(f"Data folder: {folder.data_dir()}")
+        bin.keep_emptying()
+        if settings.HOSTED:
+            greet_operator(listener)
+        else:
+            greet_table(listener, not options.no_browser)
+        if not settings.POSTGRES:
+            print(f"Data folder: {folder.data_dir()}")
         print("Press Ctrl-C to stop.", flush=True)
-        if not options.no_browser:
-            import webbrowser
 
-            # A terminal browser would block until it is closed.
-            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+    usual = "127.0.0.1" if settings.ADDRESS.startswith("https:") else "0.0.0.0"
+    with nullcontext() if settings.POSTGRES else folder.lock():
+        listener = listen(options.host or usual, options.port)
+        upgrade_in_turn()
+        serve(listener, ready)
 
-    serve(listener, ready)
+
+def greet_table(listener: socket.socket, browser: bool) -> None:
+    from chases import network, signin
+
+    port, players = listener.getsockname()[1], network.addresses()[0]
+    here = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(network.listening_on, players)
+    link = signin.startup_link(f"http://{here}:{port}")
+    print(f"DM sign-in: {link}")
+    print(f"Players' address: http://{players}:{port}/ (they scan the code on your console)")
+    if browser:
+        import webbrowser
+
+        # A terminal browser would block until it is closed.
+        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+
+
+def greet_operator(listener: socket.socket) -> None:
+    from django.conf import settings
+
+    from chases import network
+
+    print(f"Listening on: http://{network.addresses()[0]}:{listener.getsockname()[1]}/")
+    if settings.ADDRESS:
+        print(f"Public address: {settings.ADDRESS}/")
+    print("Accounts: `headlong invite NAME` makes one")

@@ -19,6 +19,22 @@ UNKNOWN_HOST = (
     "Headlong doesn't answer to this host name. Use the address that it printed when it started, "
     "or add the name to the HEADLONG_HOSTS environment variable."
 )
+UNKNOWN_PROXY = (
+    "This came through a proxy at {} that Headlong doesn't know. "
+    "Add that address to the HEADLONG_PROXIES environment variable."
+)
+
+
+def known_proxy(get_response: View) -> View:
+    """Behind a proxy that isn't believed, the redirect to HTTPS would go round for ever."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if not request.is_secure() and request.headers.get("X-Forwarded-Proto") == "https":
+            reason = UNKNOWN_PROXY.format(request.META["REMOTE_ADDR"])
+            return HttpResponseBadRequest(reason, content_type="text/plain")
+        return get_response(request)
+
+    return middleware
 
 
 def guard(get_response: View) -> View:

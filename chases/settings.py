@@ -1,15 +1,25 @@
 """Django settings. Nothing here needs editing: the few choices are environment variables."""
 
 import os
+from datetime import timedelta
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
-from chases import folder
+from chases import folder, hosting
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
-SECRET_KEY = folder.secret_key()
+ADDRESS = hosting.address()
+POSTGRES = bool(os.environ.get("DATABASE_URL"))
+# Either variable turns the laptop's sign-in link into accounts.
+HOSTED = bool(ADDRESS) or POSTGRES
+# The addresses whose X-Forwarded-For and X-Forwarded-Proto are believed.
+PROXIES = os.environ.get("HEADLONG_PROXIES", "127.0.0.1 ::1").replace(",", " ").split()
+
+SECRET_KEY = hosting.shared_key() if POSTGRES else folder.secret_key()
 DEBUG = os.environ.get("HEADLONG_DEBUG") == "1"
 
 # Django's list can't say "any IP address", so chases.network checks the host instead.
@@ -44,12 +54,15 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [ASSETS / "templates"],
-        "OPTIONS": {"environment": "chases.templating.environment"},
+        "OPTIONS": {
+            "environment": "chases.templating.environment",
+            "context_processors": ["chases.signin.mode"],
+        },
     }
 ]
 FORM_RENDERER = "django.forms.renderers.Jinja2"
 
-DATABASES = {
+DATABASES: dict[str, dict[str, Any]] = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": folder.database_path(),
@@ -62,6 +75,8 @@ DATABASES = {
         },
     }
 }
+if POSTGRES:
+    DATABASES["default"] = hosting.postgres(os.environ["DATABASE_URL"])
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 STATIC_URL = "/static/"
@@ -72,7 +87,7 @@ WHITENOISE_MAX_AGE = 0
 WHITENOISE_MIMETYPES = {".webmanifest": "application/manifest+json"}
 
 # Browsers ignore this header on plain HTTP, and log an error for it on every page.
-SECURE_CROSS_ORIGIN_OPENER_POLICY = None
+SECURE_CROSS_ORIGIN_OPENER_POLICY: str | None = None
 
 LOGIN_URL = "sign-in"
 # Cookies ignore ports, so Django's default names would collide with other local apps.
@@ -89,8 +104,55 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "formatters": {"discreet": {"class": "chases.logs.WithoutTokens"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # Warnings are refused requests, which the visitor was told about.
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "django.server": {"handlers": ["stderr"], "level": "INFO", "propagate": False},
+        "axes": {"level": "ERROR"},
+    },
 }
+
+if HOSTED:
+    INSTALLED_APPS += ["axes"]
+    MIDDLEWARE += ["axes.middleware.AxesMiddleware"]
+    AUTHENTICATION_BACKENDS = [
+        "axes.backends.AxesStandaloneBackend",
+        "chases.accounts.WithPassword",
+    ]
+    AUTH_PASSWORD_VALIDATORS = [
+        {"NAME": f"django.contrib.auth.password_validation.{rule}Validator"}
+        for rule in (
+            "MinimumLength",
+            "CommonPassword",
+            "NumericPassword",
+            "UserAttributeSimilarity",
+        )
+    ]
+    PASSWORD_RESET_TIMEOUT = 7 * 24 * 60 * 60
+    # By name and address together: a stranger can't shut a DM out, nor one player a whole venue.
+    AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+    AXES_FAILURE_LIMIT = 5
+    AXES_COOLOFF_TIME = timedelta(minutes=10)
+    AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+    AXES_RESET_ON_SUCCESS = True
+    AXES_LOCKOUT_CALLABLE = "chases.views.accounts.locked_out"
+    AXES_DISABLE_ACCESS_LOG = True
+
+if ADDRESS:
+    HOST_NAMES += [urlsplit(ADDRESS).hostname or ""]
+    CSRF_TRUSTED_ORIGINS = [ADDRESS]
+
+if ADDRESS.startswith("https:"):
+    MIDDLEWARE.insert(0, "chases.middleware.known_proxy")
+    # Browsers obey the content policy instead, which lets the DM's own page preview the board.
+    MIDDLEWARE += ["django.middleware.clickjacking.XFrameOptionsMiddleware"]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(ADDRESS).netloc
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]
+    # Under the year that browsers' preload lists ask for, so the choice can be taken back.
+    SECURE_HSTS_SECONDS = 30 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin"

@@ -3,8 +3,10 @@
 import os
 import secrets
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.core import signing
+from django.http import HttpRequest
 from django.urls import reverse
 
 PHONE_LINK_SECONDS = 120
@@ -35,3 +37,8 @@ def user_for(token: str) -> User | None:
         return None
     user = User.objects.filter(pk=pk, is_active=True).first()
     return user if user and str(user.last_login) == last_login else None
+
+
+def mode(request: HttpRequest) -> dict[str, bool]:
+    """Tells templates which kind of signing in there is."""
+    return {"hosted": settings.HOSTED}

@@ -11,6 +11,18 @@ import httpx
 
 # Not localhost, where browsers allow things that they withhold at a real table.
 TABLE_HOST = "table.test"
+PASSWORD = "seven leagues behind"
+
+
+def post_form(client, path, **fields):
+    """Open a page, and post these fields to it."""
+    page = client.get(path).raise_for_status()
+    token = {"csrfmiddlewaretoken": client.cookies["headlong_csrf"]}
+    return client.post(page.url, data=fields | token, headers={"Referer": str(page.url)})
+
+
+def sign_in(client, name, password=PASSWORD):
+    return post_form(client, "/sign-in/", username=name, password=password)
 
 
 class Server:
@@ -22,6 +34,16 @@ class Server:
             if not name.startswith(("HEADLONG_", "DJANGO_", "DATABASE_URL"))
         }
         self.env = inherited | {"HEADLONG_HOSTS": TABLE_HOST} | (env or {})
+        self.hosted = "DATABASE_URL" in self.env or "HEADLONG_URL" in self.env
+        if "DATABASE_URL" in self.env:
+            self.env.setdefault("HEADLONG_SECRET_KEY", "a key for tests only, " * 3)
+
+    def run(self, *words, typed=""):
+        """Another `headlong` command, with this server's settings."""
+        command = [*self.command, *words, "--data-dir", str(self.data_dir)]
+        return subprocess.run(
+            command, env=self.env, input=typed, capture_output=True, text=True, timeout=120
+        )
 
     def start(self):
         """Starting again uses the same port, so that open pages find the server."""
@@ -43,7 +65,7 @@ class Server:
             self.banner[label] = value.strip()
         else:
             raise AssertionError(f"The server did not start:\n{self.errors()}")
-        link = urlsplit(self.banner["DM sign-in"])
+        link = urlsplit(self.banner["Listening on" if self.hosted else "DM sign-in"])
         self.port, self.sign_in_path = link.port, link.path
         self.url, self.table_url = (
             f"http://{host}:{self.port}" for host in ("127.0.0.1", TABLE_HOST)
@@ -63,10 +85,18 @@ class Server:
         self.process.wait(10)
         self.process.stdout.close()
 
-    def dm(self):
-        """An HTTP client that is signed in."""
-        client = httpx.Client(base_url=self.url, trust_env=False, follow_redirects=True)
-        client.get(self.sign_in_path).raise_for_status()
+    def visitor(self, **options):
+        options = {"base_url": self.url, "follow_redirects": True, "timeout": 20} | options
+        return httpx.Client(trust_env=False, **options)
+
+    def dm(self, name="dm", **options):
+        """An HTTP client that is signed in. A hosted server gets the account if it has none."""
+        client = self.visitor(**options)
+        if self.hosted:
+            self.run("adduser", name, typed=PASSWORD)
+            assert sign_in(client, name).url.path == "/"
+        else:
+            client.get(self.sign_in_path).raise_for_status()
         client.headers["X-CSRFToken"] = client.cookies["headlong_csrf"]
         return client
 

@@ -1,5 +1,6 @@
 """Telling boards of a change, once it is on disk."""
 
+from django.conf import settings
 from django.db import transaction
 
 from chases import board
@@ -18,8 +19,17 @@ def announce(campaign: Campaign) -> None:
 
     # robust: the move is saved, so the DM must not be told that it failed.
     transaction.on_commit(publish, robust=True)
+    _tell_other_processes(campaign.token)
 
 
 def revoke(token: str) -> None:
     """Stop the boards on a link. Call inside the transaction that replaced or deleted it."""
     transaction.on_commit(lambda: hub.from_thread(hub.revoke, token))
+    _tell_other_processes(token)
+
+
+def _tell_other_processes(token: str) -> None:
+    if settings.POSTGRES:
+        from chases.live import relay
+
+        relay.tell(token)

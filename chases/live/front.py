@@ -2,61 +2,106 @@
 
 import asyncio
 import re
+from contextlib import nullcontext
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
+from django.conf import settings
+from django.contrib.auth import get_user
+from django.contrib.sessions.backends.db import SessionStore
 from django.core.wsgi import get_wsgi_application
+from django.db import Error, close_old_connections
+from django.http import HttpRequest, parse_cookie
 
-from chases.live.asgi import Receive, Scope, Send, refuse
+from chases.live.asgi import Receive, Refused, Scope, Send, header, received, refuse
+from chases.live.hub import hub
+from chases.live.lanes import turn, visitor
 from chases.live.stream import stream
 
 STREAM = re.compile(r"/b/([\w-]{1,40})/stream/", re.ASCII)
-PUBLIC = re.compile(r"/(b|static)/")
+PUBLIC = re.compile(r"/b/([^/]*)|/static/")
 # Requests that may wait for a long computation.
 SLOW = re.compile(r"/plan/|.*/(odds|tune)/$")
+# Checking a password is slow on purpose.
+DOOR = re.compile(r"/(sign-in|join|account)/")
+BULK = re.compile(r"/import/$|/campaigns/\d+/export/$")
 
 MAX_BODY = 2_000_000
-BODY_TIMEOUT = 30
+MAX_VISITOR_BODY = 20_000
+# A campaign file of 50 MB, and the form around it.
+MAX_IMPORT = 50_100_000
+IMPORT_SECONDS = 600
 
 
 class Front:
     def __init__(self) -> None:
         django: Any = get_wsgi_application()
-        # Pools of their own, so that neither phones nor forecasts can hold up a move.
+        # Pools of their own, so that no phone, forecast, password or file can hold up a move.
         self.play = WSGIMiddleware(django, workers=4)
         self.public = WSGIMiddleware(django, workers=2)
         self.slow = WSGIMiddleware(django, workers=2)
+        self.door = WSGIMiddleware(django, workers=1)
+        self.bulk = WSGIMiddleware(django, workers=2)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         path = scope["path"]
-        if link := STREAM.fullmatch(path):
-            return await stream(link[1], self.public.executor, scope, receive, send)
-        # Read here, because a stalled upload would otherwise hold a pool thread.
         try:
-            async with asyncio.timeout(BODY_TIMEOUT):
-                body = await _body(receive, MAX_BODY)
-        except TimeoutError:
-            return await refuse(send, 408, "The request took too long to arrive.")
-        except ConnectionError:
-            return None
-        if body is None:
-            return await refuse(send, 413, f"That is over the limit of {MAX_BODY // 10**6} MB.")
+            if link := STREAM.fullmatch(path):
+                await stream(link[1], self.public.executor, scope, receive, send)
+            elif link := PUBLIC.match(path):
+                pool = self.slow if SLOW.match(path) else self.public
+                await _in_turn(pool, link[1] or "", scope, receive, send)
+            elif DOOR.match(path):
+                await _in_turn(self.door, "", scope, receive, send)
+            elif BULK.match(path):
+                await self._file(scope, receive, send)
+            else:
+                pool = self.slow if SLOW.match(path) else self.play
+                await pool(scope, await received(receive, MAX_BODY), send)
+        except Refused as refusal:
+            await refuse(send, *refusal.args)
 
-        async def replay() -> Any:
-            return {"type": "http.request", "body": body}
+    async def _file(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Only a DM may send a large body, and only one at a time."""
+        dm = None
+        if (scope["method"], scope["path"]) == ("POST", "/import/"):
+            async with turn(self.door, visitor(scope)):
+                dm = await asyncio.get_running_loop().run_in_executor(
+                    self.door.executor, _signed_in, header(scope, b"cookie")
+                )
+            length = header(scope, b"content-length")
+            if dm is None and length.isdigit() and int(length) > MAX_BODY:
+                raise Refused(403, "Sign in, and then import the file again.")
+        if dm is None:
+            return await self.bulk(scope, await received(receive, MAX_BODY), send)
+        async with turn(self.bulk, dm):
+            return await self.bulk(scope, await received(receive, MAX_IMPORT, IMPORT_SECONDS), send)
 
-        pool = self.public if PUBLIC.match(path) else self.slow if SLOW.match(path) else self.play
-        return await pool(scope, replay, send)
+
+async def _in_turn(
+    pool: WSGIMiddleware, token: str, scope: Scope, receive: Receive, send: Send
+) -> None:
+    """Each board link gets a lane. Links can be made up, so unproven ones share their sender's."""
+    receive, reply = await received(receive, MAX_VISITOR_BODY), []
+
+    async def keep(message: Any) -> None:
+        reply.append(message)
+
+    async with (
+        turn(pool, "link", token) if token else nullcontext(),
+        nullcontext() if hub.knows(token) else turn(pool, visitor(scope)),
+    ):
+        await pool(scope, receive, keep)
+    # Sent afterwards, so that a phone which stops reading doesn't block its lane.
+    for message in reply:
+        await send(message)
 
 
-async def _body(receive: Receive, limit: int) -> bytes | None:
-    body = bytearray()
-    while True:
-        message = await receive()
-        if message["type"] == "http.disconnect":
-            raise ConnectionError
-        body += message.get("body", b"")
-        if len(body) > limit:
-            return None
-        if not message.get("more_body"):
-            return bytes(body)
+def _signed_in(cookies: str) -> int | None:
+    close_old_connections()
+    request = HttpRequest()
+    request.session = SessionStore(parse_cookie(cookies).get(settings.SESSION_COOKIE_NAME))
+    try:
+        return get_user(request).pk
+    except Error as error:
+        raise Refused(503, "The database doesn't answer. Nothing was changed.") from error

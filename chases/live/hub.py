@@ -44,10 +44,13 @@ class Viewer:
 class Channel:
     """Everyone watching one board link."""
 
-    def __init__(self) -> None:
+    def __init__(self, elsewhere: set[str]) -> None:
         self.viewers: set[Viewer] = set()
+        # The names of its boards in this process, and in the others.
+        self.names: set[str] = set()
+        self.elsewhere = elsewhere
         self.pollers: dict[str, float] = {}
-        self.version, self.frame, self.boards = 0, b"", 0
+        self.version, self.frame, self.boards = 0, b"", len(elsewhere)
         self.loading = asyncio.Lock()
         self.counting = False
 
@@ -65,7 +68,8 @@ class Channel:
         self.counting = False
         recent = time.monotonic() - POLL_COUNTS_FOR
         self.pollers = {name: seen for name, seen in self.pollers.items() if seen > recent}
-        boards = len({viewer.name for viewer in self.viewers if viewer.name} | set(self.pollers))
+        self.names = {viewer.name for viewer in self.viewers if viewer.name} | set(self.pollers)
+        boards = len(self.names | self.elsewhere)
         if boards != self.boards:
             self.boards = boards
             for viewer in self.viewers:
@@ -83,7 +87,10 @@ class Hub:
     def __init__(self) -> None:
         self.loop: asyncio.AbstractEventLoop | None = None
         self.channels: dict[str, Channel] = {}
-        self.streams = 0
+        self.streams, self.room = 0, MAX_STREAMS
+        self.elsewhere: dict[str, set[str]] = {}
+        # False while changes made by other processes can't reach this one.
+        self.in_touch = True
 
     def from_thread(self, method: Callable[..., None], *args: object) -> None:
         # Under manage.py runserver there is no loop and no stream: boards poll.
@@ -93,7 +100,14 @@ class Hub:
     def full(self, token: str) -> bool:
         channel = self.channels.get(token)
         here = len(channel.viewers) if channel else 0
-        return here >= MAX_STREAMS_PER_BOARD or self.streams >= MAX_STREAMS
+        # Where the system allows few open files, one board still gets only its share of them.
+        share = MAX_STREAMS_PER_BOARD * self.room // MAX_STREAMS
+        return here >= share or self.streams >= self.room
+
+    def knows(self, token: str) -> bool:
+        """Whether a link is in use, and has been found in the database."""
+        channel = self.channels.get(token)
+        return bool(channel and (channel.frame or channel.pollers))
 
     def join(self, token: str, viewer: Viewer) -> Channel:
         channel = self._channel(token)
@@ -115,7 +129,14 @@ class Hub:
 
     def boards(self, token: str) -> int:
         channel = self.channels.get(token)
-        return channel.boards if channel else 0
+        return channel.boards if channel else len(self.elsewhere.get(token, ()))
+
+    def count_in(self, elsewhere: dict[str, set[str]]) -> None:
+        self.elsewhere = elsewhere
+        for token, channel in self.channels.items():
+            if (names := elsewhere.get(token, set())) != channel.elsewhere:
+                channel.elsewhere = names
+                channel.recount()
 
     def publish(self, token: str, version: int, data: bytes) -> None:
         if channel := self.channels.get(token):
@@ -133,7 +154,7 @@ class Hub:
 
     def _channel(self, token: str) -> Channel:
         if token not in self.channels:
-            self.channels[token] = Channel()
+            self.channels[token] = Channel(self.elsewhere.get(token, set()))
             self._beat_later(token, self.channels[token])
         return self.channels[token]
 
@@ -149,7 +170,8 @@ class Hub:
             del self.channels[token]
             return
         for viewer in channel.viewers:
-            if channel.frame and not viewer.pending:
+            # Without its beat, a board that may be missing moves polls for them.
+            if channel.frame and not viewer.pending and self.in_touch:
                 viewer.offer(BEAT)
         self._beat_later(token, channel)
 

@@ -7,9 +7,14 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import uvicorn
+from django.conf import settings
 
+from chases import network
 from chases.live.front import Front
 from chases.live.hub import MAX_STREAMS, hub
+
+# For the database, and for requests that are not streams.
+SPARE_FILES = 240
 
 
 class Server(uvicorn.Server):
@@ -23,6 +28,7 @@ class Server(uvicorn.Server):
             access_log=False,
             log_config=None,
             server_header=False,
+            forwarded_allow_ips=settings.PROXIES,
             timeout_graceful_shutdown=1,
         )
         super().__init__(config)
@@ -30,6 +36,10 @@ class Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         hub.loop = asyncio.get_running_loop()
+        if settings.POSTGRES:
+            from chases.live import relay
+
+            relay.start()
         await super().startup(sockets)
         self.ready()
 
@@ -40,6 +50,7 @@ class Server(uvicorn.Server):
 
 
 def serve(listener: socket.socket, ready: Callable[[], None]) -> None:
+    network.listening_on = listener.getsockname()[0]
     _allow_many_sockets()
     with suppress(KeyboardInterrupt):
         Server(ready).run([listener])
@@ -50,8 +61,9 @@ def _allow_many_sockets() -> None:
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        # The wanted figure stays within macOS's ceiling of 10,240.
-        wanted = MAX_STREAMS + 240
+        # macOS allows no more than 10,240.
+        wanted = MAX_STREAMS + SPARE_FILES if sys.platform == "darwin" else 65_536
         wanted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
         if 0 <= soft < wanted:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+        hub.room = min(MAX_STREAMS, max(wanted - SPARE_FILES, wanted // 2))

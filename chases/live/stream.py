@@ -4,11 +4,12 @@ import asyncio
 from concurrent.futures import Executor
 from urllib.parse import parse_qs
 
-from django.db import close_old_connections
+from django.db import Error, close_old_connections
 
 from chases import board
-from chases.live.asgi import Receive, Scope, Send, refuse
+from chases.live.asgi import Receive, Refused, Scope, Send, header
 from chases.live.hub import Channel, Viewer, frame, hub
+from chases.live.lanes import turn, visitor
 from chases.middleware import UNKNOWN_HOST
 from chases.network import host_allowed
 
@@ -22,39 +23,46 @@ HEADERS = [
 
 async def stream(token: str, pool: Executor, scope: Scope, receive: Receive, send: Send) -> None:
     # Django's middleware never sees this route, so it makes its own checks.
-    if not host_allowed(dict(scope["headers"]).get(b"host", b"").decode("latin-1")):
-        return await refuse(send, 400, UNKNOWN_HOST)
+    if not host_allowed(header(scope, b"host")):
+        raise Refused(400, UNKNOWN_HOST)
     if scope["method"] != "GET":
-        return await refuse(send, 405, "A board is read-only.")
+        raise Refused(405, "A board is read-only.")
     if hub.full(token):
-        return await refuse(send, 429, "Too many boards are open. This one will poll instead.")
+        raise Refused(429, "Too many boards are open. This one will poll instead.")
     query = parse_qs(scope["query_string"].decode("latin-1"))
     viewer = Viewer(query.get("board", [""])[0][:20], console="console" in query)
     channel = hub.join(token, viewer)
     try:
-        if not await _loaded(token, channel, pool) or viewer.closed:
-            return await refuse(send, 404, "This board link doesn't work any more.")
+        if not await _loaded(token, channel, pool, scope) or viewer.closed:
+            raise Refused(404, "This board link doesn't work any more.")
         channel.greet(viewer)
         await _pour(viewer, receive, send)
     finally:
         hub.leave(channel, viewer)
-    return None
 
 
 def current(token: str) -> tuple[int, bytes] | None:
-    """A link's version and frame, from the database. Runs on a pool thread."""
-    close_old_connections()
+    """A link's version and frame, from the database."""
     campaign = board.find(token)
     return (
         (campaign.version, frame(campaign.version, board.rendered(campaign))) if campaign else None
     )
 
 
-async def _loaded(token: str, channel: Channel, pool: Executor) -> bool:
+def _read(token: str) -> tuple[int, bytes] | None:
+    close_old_connections()
+    try:
+        return current(token)
+    except Error as error:
+        raise Refused(503, "The database doesn't answer.") from error
+
+
+async def _loaded(token: str, channel: Channel, pool: Executor, scope: Scope) -> bool:
     # One viewer reads the database for all who arrive with it or after it.
     async with channel.loading:
         if not channel.frame:
-            found = await asyncio.get_running_loop().run_in_executor(pool, current, token)
+            async with turn(pool, visitor(scope)):
+                found = await asyncio.get_running_loop().run_in_executor(pool, _read, token)
             if found:
                 channel.publish(*found)
     return bool(channel.frame)

@@ -1,0 +1,14 @@
+from contextlib import nullcontext
+
+from django.conf import settings
+
+from chases import folder
+
+
+def upgrade_in_turn() -> None:
+    """On PostgreSQL, the migrate command itself makes processes take turns."""
+    # Imported late: Django loads this package before it loads any model.
+    from chases.keeping import upgrade
+
+    with nullcontext() if settings.POSTGRES else folder.setting_up():
+        upgrade.bring_up_to_date()

@@ -1,3 +1,91 @@
-from django.urls import URLPattern
+"""Signing in with a password, on a hosted server. The views and forms are Django's."""
 
-urlpatterns: list[URLPattern] = []
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import views
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import AuthenticationForm
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.urls import path, reverse_lazy
+
+from chases import accounts
+from chases.views.errors import problem
+from chases.views.health import health
+
+View = Callable[..., HttpResponseBase]
+HOME = reverse_lazy("home")
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = AuthenticationForm.error_messages | {
+        "invalid_login": "That name and password don’t match."
+    }
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["username"].label = "Name"
+
+    def clean_username(self) -> str:
+        return accounts.plain(self.cleaned_data["username"])
+
+
+class SignIn(views.LoginView):
+    form_class = SignInForm
+    template_name = "accounts/sign_in.html"
+    redirect_authenticated_user = True
+    next_page = "home"
+    extra_context = {"wait": 0}
+
+
+def locked_out(request: HttpRequest, *details: object) -> HttpResponse:
+    form = SignInForm(initial={"username": request.POST.get("username")})
+    context = {"form": form, "wait": settings.AXES_COOLOFF_TIME.seconds // 60}
+    return render(request, SignIn.template_name, context, status=429)
+
+
+class Join(views.PasswordResetConfirmView):
+    template_name = "accounts/join.html"
+    post_reset_login = True
+    post_reset_login_backend = accounts.BACKEND
+    success_url = HOME
+
+    def render_to_response(self, context: dict[str, Any], **options: Any) -> HttpResponse:
+        if not self.validlink:
+            detail = "It has been used, or is too old. Ask whoever runs this server for a new one."
+            return problem(self.request, 403, "That link has expired", detail)
+        return super().render_to_response(context, **options)
+
+
+class Account(views.PasswordChangeView):
+    template_name = "accounts/account.html"
+    success_url = HOME
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        messages.info(self.request, "Your password is changed, and other devices are signed out.")
+        return super().form_valid(form)
+
+
+def hosted(view: View) -> View:
+    @wraps(view)
+    def only_there(request: HttpRequest, **parts: str) -> HttpResponseBase:
+        if not settings.HOSTED:
+            raise Http404
+        return view(request, **parts)
+
+    return only_there
+
+
+# Signing out twice is no reason to be asked to sign in and then sent back here.
+sign_out = login_not_required(views.LogoutView.as_view(next_page="sign-in"))
+
+urlpatterns = [
+    path("join/<uidb64>/<token>/", hosted(Join.as_view()), name="join"),
+    path("account/", hosted(Account.as_view()), name="account"),
+    path("sign-out/", hosted(sign_out), name="sign-out"),
+    path("health/", health, name="health"),
+]

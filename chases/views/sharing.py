@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 from markupsafe import Markup
@@ -12,6 +13,8 @@ from chases.models import Campaign
 
 def origins(request: HttpRequest) -> list[str]:
     """An address that this browser used works for phones too, unless it means "this machine"."""
+    if settings.ADDRESS:
+        return [settings.ADDRESS]
     host = request.get_host()
     own = [f"http://{address}:{request.get_port()}" for address in network.addresses()]
     used = [] if network.is_loopback(host) else [f"{request.scheme}://{host}"]

@@ -1,18 +1,20 @@
+from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_GET, require_safe
+from django.views.decorators.http import require_GET
 
 from chases import signin
-from chases.views import sharing
+from chases.views import accounts, sharing
 from chases.views.access import Request
 
 
 @login_not_required
-@require_safe
-def sign_in(request: HttpRequest) -> HttpResponse:
+def sign_in(request: HttpRequest) -> HttpResponseBase:
+    if settings.HOSTED:
+        return accounts.SignIn.as_view()(request)
     if request.user.is_authenticated:
         return redirect("home")
     return render(request, "sign_in.html", {"expired": False})
@@ -21,6 +23,8 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @require_GET
 def by_link(request: HttpRequest, token: str) -> HttpResponse:
+    if settings.HOSTED:
+        raise Http404
     user = signin.user_for(token)
     if user is None:
         return render(request, "sign_in.html", {"expired": True}, status=403)
@@ -32,8 +36,11 @@ def by_link(request: HttpRequest, token: str) -> HttpResponse:
 
 def phone(request: Request) -> HttpResponse:
     """The code appears only when asked for, since the laptop's screen may be facing the table."""
-    code = None
+    if settings.HOSTED:
+        raise Http404
+    link = None
     if request.method == "POST":
         token = signin.phone_token(request.user)
-        code = sharing.qr(sharing.origin(request) + reverse("sign-in-link", args=[token]))
-    return render(request, "phone.html", {"code": code, "seconds": signin.PHONE_LINK_SECONDS})
+        link = sharing.origin(request) + reverse("sign-in-link", args=[token])
+    context = {"link": link, "code": link and sharing.qr(link)}
+    return render(request, "phone.html", context | {"seconds": signin.PHONE_LINK_SECONDS})

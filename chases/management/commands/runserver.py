@@ -1,8 +1,14 @@
+import os
+import sys
+from contextlib import nullcontext
 from typing import Any
 
+from django.conf import settings
 from django.contrib.staticfiles.management.commands import runserver
+from django.utils.autoreload import DJANGO_AUTORELOAD_ENV
 
-from chases import network, signin
+from chases import folder, network, signin
+from chases.keeping import upgrade
 
 
 class Command(runserver.Command):
@@ -12,10 +18,18 @@ class Command(runserver.Command):
 
     def handle(self, *args: Any, **options: Any) -> Any:
         signin.startup_token()
-        return super().handle(*args, **options)
+        # The first process holds the lock for those that it starts at each reload.
+        held = settings.POSTGRES or DJANGO_AUTORELOAD_ENV in os.environ
+        try:
+            with nullcontext() if held else folder.lock():
+                upgrade.pending()
+                return super().handle(*args, **options)
+        except folder.CannotStart as error:
+            sys.exit(str(error))
 
     def on_bind(self, server_port: int) -> None:
         super().on_bind(server_port)
         network.listening_on = self.addr
-        link = signin.startup_link(f"http://localhost:{server_port}")
-        print(f"DM sign-in: {link}", flush=True)
+        if not settings.HOSTED:
+            link = signin.startup_link(f"http://localhost:{server_port}")
+            print(f"DM sign-in: {link}", flush=True)

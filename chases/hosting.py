@@ -1,0 +1,67 @@
+"""The environment variables of a hosted server. A wrong one stops the start with one line."""
+
+import os
+import sys
+from importlib.util import find_spec
+from typing import Any
+from urllib.parse import urlsplit
+
+MIN_KEY = 50
+# A connection that died without a word is noticed within ten seconds.
+CONNECTION = {
+    "connect_timeout": 3,
+    "keepalives_idle": 4,
+    "keepalives_interval": 2,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 10_000,
+    "application_name": "headlong",
+}
+
+
+def address() -> str:
+    """Where people reach the server, as browsers write it in an Origin header. May be empty."""
+    typed = os.environ.get("HEADLONG_URL", "").strip().lower().rstrip("/")
+    if not typed:
+        return ""
+    try:
+        url = urlsplit(typed)
+        usual_port = {"http": 80, "https": 443}[url.scheme]
+        if url.hostname and typed.isascii() and typed == f"{url.scheme}://{url.netloc}":
+            return typed.rpartition(":")[0] if url.port == usual_port else typed
+    except (KeyError, ValueError):
+        pass
+    sys.exit(f"HEADLONG_URL must look like https://chases.example.org, with no path, not {typed}")
+
+
+def postgres(url: str) -> dict[str, Any]:
+    if not url.startswith(("postgres://", "postgresql://")):
+        sys.exit("DATABASE_URL must begin with postgres://. Unset it to use SQLite.")
+    if not find_spec("psycopg"):
+        sys.exit("DATABASE_URL needs a driver. Install Headlong as 'headlong[postgres]'.")
+    import dj_database_url
+
+    try:
+        database = dict(dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
+    except ValueError:
+        # The address holds a password, so it is not repeated.
+        database = {}
+    if not database.get("NAME"):
+        sys.exit(
+            "DATABASE_URL must look like postgres://user:password@host:5432/name, "
+            "with any punctuation in the password percent-encoded."
+        )
+    options: Any = database.get("OPTIONS", {})
+    # A locked row gets a message, as it does on SQLite, where PostgreSQL would wait for ever.
+    patience = f"-c lock_timeout=3s {options.get('options', '')}"
+    return database | {"OPTIONS": CONNECTION | options | {"options": patience}}
+
+
+def shared_key() -> str:
+    """Processes on different machines have no folder in common to keep a key in."""
+    key = os.environ.get("HEADLONG_SECRET_KEY", "")
+    if len(key) < MIN_KEY:
+        sys.exit(
+            f"With DATABASE_URL, set HEADLONG_SECRET_KEY to {MIN_KEY} or more random characters, "
+            "the same for every process. `openssl rand -hex 32` makes one."
+        )
+    return key

@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+
+from chases.management import upgrade_in_turn
+
+
+class AccountCommand(BaseCommand):
+    """These may be the first thing run on a new server, so they set its database up."""
+
+    requires_system_checks = []
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        if not settings.HOSTED:
+            raise CommandError(
+                "Accounts are for a hosted server. Set HEADLONG_URL, and DATABASE_URL if you "
+                "use it, as they are set for that server."
+            )
+        upgrade_in_turn()
+        return super().execute(*args, **options)
