@@ -6,6 +6,7 @@ from chases.rules.countdown.ruleset import RuleSet
 CHANCE_TOLERANCE = 0.05
 ROUNDS_TOLERANCE = 1.0
 MAX_GOAL_ROUNDS = 30
+MAX_BARS = 28
 
 
 class RunnerOdds(Value):
@@ -48,6 +49,19 @@ class Forecast(Value):
     @property
     def stress(self) -> float:
         return sum(runner.stress for runner in self.runners)
+
+    def bars(self) -> list[Length]:
+        """The lengths in even steps, without the freak ones, few enough to draw."""
+        if not self.lengths:
+            return []
+        first, last = self.rounds_by(0.002), self.rounds_by(0.995 * (1 - self.unfinished))
+        first = min(first, last)
+        step, bars = (last - first) // MAX_BARS + 1, []
+        for rounds in range(first, last + 1, step):
+            within = [each for each in self.lengths if rounds <= each.rounds < rounds + step]
+            chance = sum(each.chance for each in within)
+            bars.append(Length(rounds, chance, within[0].rolls if within else 0))
+        return bars
 
     def rounds_by(self, share: float) -> int:
         """The round by which this share of chases has ended."""

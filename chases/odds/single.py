@@ -17,7 +17,7 @@ from chases.rules.countdown.ruleset import (
 # Any slower, and crossing the countdown's range takes over a thousand rounds.
 CRAWL = Fraction(1, 10)
 # What to try a rule set with while it has no party.
-USUAL_PARTIES = tuple((modifier,) * size for modifier in range(-1, 4) for size in (1, 8))
+USUAL_PARTIES = tuple((modifier,) * size for modifier in range(-1, 4) for size in (1, 4, 8))
 
 
 @cache
@@ -48,7 +48,7 @@ def endless(rules: RuleSet, modifiers: Sequence[int]) -> str | None:
     stalled = [modifier for modifier in modifiers if paces[modifier] < CRAWL]
     if not stalled:
         return None
-    if rules.ending == "catch" and rules.threat.hazard:
+    if rules.overtakes:
         why = "a hazard never stops anyone"
     elif _threat_pace(rules, stalled) >= CRAWL:
         return None

@@ -2,83 +2,74 @@ from functools import cached_property
 
 from django import forms
 from django.http import QueryDict
-from msgspec.structs import replace
 
 from chases.forms import fields
-from chases.forms.fields import Number
+from chases.forms.countdown import plan
+from chases.forms.countdown.rule_set import StartFields, offered, typed_as
 from chases.forms.setup import Setup
 from chases.models import Campaign, Role
+from chases.odds.single import endless
 from chases.rules.countdown import state as countdown
-from chases.rules.countdown.ruleset import (
-    MAX_COUNTDOWN,
-    MAX_DIFFICULTY,
-    MAX_EFFECT,
-    RuleSet,
-    Threat,
-)
+from chases.rules.countdown.ruleset import RuleSet, linked
+from chases.rules.countdown.scenes import DEFAULT, LINKED
 
-FOREST = "forest"
-NUMBERS = (
-    *("start", "threat_start", "difficulty", "threat_difficulty"),
-    *("shared", "threat_turn", "hazard_damage"),
-)
-THREAT_TURNS = [*fields.THREAT_TURNS, ("never", "Never")]
 TRAIT_CHOICES = [(trait, trait.title()) for trait in countdown.TRAITS]
+LEADS = {"1": "Slight (1)", "3": "Fair (3)", "5": "Long (5)"}
+DICE = {str(sides): f"d{sides}" for sides in (6, 8, 10, 12, 20)}
+TUNED = ("start", "threat_start", "threat_difficulty")
+GONE = "That rule set has been deleted. Choose another."
 
 
-class ThreatFields(forms.Form):
-    """What can be set both before a chase and during it."""
-
-    threat_name = fields.Line("The threat")
-    hazard = fields.flag("A hazard: it hurts those it overtakes, but can’t hold them")
-    note = fields.Text("What being caught means (for you alone)")
-    difficulty = Number("Difficulty", 1, MAX_DIFFICULTY, required=True)
-    threat_difficulty = Number("Threat’s own Difficulty", 1, MAX_DIFFICULTY)
-    threat_turn = forms.ChoiceField(label="The threat rolls", choices=THREAT_TURNS)
-    hazard_damage = Number("Hazard’s damage", 0, MAX_EFFECT, 2)
-
-    threat_difficulty.widget.attrs["placeholder"] = "the same"
-
-
-def typed_as(rules: RuleSet) -> dict[str, object]:
-    threat = {"threat_name": rules.threat.name, "hazard": rules.threat.hazard}
-    return {name: getattr(rules, name) for name in NUMBERS} | threat | {"note": rules.threat.note}
-
-
-class CountdownSetup(Setup, ThreatFields):
+class CountdownSetup(Setup, StartFields):
     template = "setup/countdown.html"
     SECRETS = ("name", "countdown", "difficulty", "odds")
     NEWCOMERS = (Role.CHARACTER,)
 
-    rules = forms.ChoiceField(label="Rule set")
+    rules = forms.ChoiceField(label="Rule set", error_messages={"invalid_choice": GONE})
+    lead = forms.ChoiceField(label="The fleeing side’s lead", choices=LEADS, required=False)
+    die = forms.ChoiceField(label="The pursuing side’s die", choices=DICE, required=False)
     threat = forms.ChoiceField(label="A saved threat", required=False)
     keep_threat = fields.flag("Save this threat for later chases")
-    start = Number("Runners start at", 1, MAX_COUNTDOWN, required=True)
-    threat_start = Number("Threat starts at", 1, MAX_COUNTDOWN, required=True)
-    shared = fields.flag("The party shares one countdown")
     trait = forms.ChoiceField(label="Runners roll", choices=TRAIT_CHOICES)
 
     def __init__(self, campaign: Campaign, data: QueryDict | None = None) -> None:
         super().__init__(campaign, data)
         rule_sets = [(key, rules.name) for key, rules in self.rule_sets.items()]
+        if self.posted.get("rules") not in self.rule_sets:
+            rule_sets.insert(0, ("", "Choose one"))
         threats = [(entry.key, entry.name) for entry in self.entries(Role.THREAT)]
         self.fields["rules"].choices = rule_sets  # type: ignore[attr-defined]
         self.fields["threat"].choices = [("", "None"), *threats]  # type: ignore[attr-defined]
+        self.goal = plan.GoalForm(self.posted)
+        self.posted.pop("tune", None)
         self._follow_choices()
+        if self.is_linked:
+            self._follow_lead()
 
     @cached_property
     def rule_sets(self) -> dict[str, RuleSet]:
-        return {FOREST: RuleSet(threat_turn=self.campaign.threat_turn)}  # type: ignore[arg-type]
+        return offered(self.campaign)
+
+    @property
+    def is_linked(self) -> bool:
+        return self.posted.get("rules") in LINKED
 
     def defaults(self) -> dict[str, object]:
-        return super().defaults() | {"rules": FOREST, "trait": "agility"}
+        return super().defaults() | {"rules": DEFAULT, "trait": "agility"}
+
+    def fill_numbers(self, rules: RuleSet) -> None:
+        """Fill in the numbers that the tuner sets."""
+        self.fill({name: getattr(rules, name) for name in TUNED})
 
     def _follow_choices(self) -> None:
         """Choosing a rule set or a saved threat fills in its figures, once."""
         rules, threat = self.posted.get("rules", ""), self.posted.get("threat", "")
         if rules != self.posted.get("filled_rules") and rules in self.rule_sets:
             self.fill(typed_as(self.rule_sets[rules]) | {"filled_rules": rules})
-            self.posted.pop("filled_threat", None)
+            self.fill({"filled_threat": None, "filled_lead": None})
+        if self.posted.pop("untune", None) and rules in self.rule_sets:
+            self.fill_numbers(self.rule_sets[rules])
+            self.fill({"filled_lead": None})
         if threat != self.posted.get("filled_threat"):
             self.fill({"filled_threat": threat})
             if any(entry.key == threat for entry in self.entries(Role.THREAT)):
@@ -87,11 +78,23 @@ class CountdownSetup(Setup, ThreatFields):
                 if saved.difficulty:
                     self.fill({"threat_difficulty": saved.difficulty})
 
+    def _follow_lead(self) -> None:
+        lead, die = self.posted.get("lead") or "3", self.posted.get("die") or "8"
+        if lead in LEADS and die in DICE and self.posted.get("filled_lead") != f"{lead}d{die}":
+            pursuing = self.rule_sets[self.posted.get("rules", "")].pursuing
+            self.fill_numbers(linked(pursuing=pursuing, lead=int(lead), die=int(die)))
+            self.fill({"lead": lead, "die": die, "filled_lead": f"{lead}d{die}"})
+
     def rule_set(self) -> RuleSet:
-        typed = self.cleaned_data
-        base = self.rule_sets[typed["rules"]]
-        threat = Threat(typed["threat_name"] or base.threat.name, typed["hazard"], typed["note"])
-        return replace(base, threat=threat, **{name: typed[name] for name in NUMBERS})
+        return self.applied_to(self.rule_sets[self.cleaned_data["rules"]])
+
+    def for_planner(self) -> tuple[str, str | None]:
+        """The planner's query for this chase, and why it might never end. Only for a valid form."""
+        state = self.state()
+        modifiers = [state.modifier(runner) for runner in state.runners]
+        names = [runner.name for runner in state.runners]
+        query = plan.query(state.rules, self.cleaned_data["rules"], modifiers, names)
+        return query, endless(state.rules, modifiers)
 
     def state(self) -> countdown.Countdown:
         runners = [each.runner() for each in self.playing(Role.CHARACTER)]

@@ -88,6 +88,11 @@ class RuleSet(Value):
     def threat_target(self) -> int:
         return self.threat_difficulty or self.difficulty
 
+    @property
+    def overtakes(self) -> bool:
+        """Whether the threat passes runners without stopping them. In a race it meets nobody."""
+        return self.threat.hazard and self.ending == "catch"
+
     def threat_step(self, outcome: ThreatOutcome) -> int:
         return {"holds": 0, "gains": self.gain, "surges": self.surge}[outcome]
 

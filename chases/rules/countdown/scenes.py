@@ -18,7 +18,7 @@ def _narrated(*lines: str) -> Table:
 WILDFIRE = RuleSet(
     name="Wildfire",
     table=_narrated(
-        "The wind swings round, and for a moment the flames lean away.",
+        "The wind swings round, and for a moment the heat lets up.",
         "A dry streambed runs straight toward the river.",
         "The way is open, but sparks are landing ahead now.",
         "Smoke hides the path. Every direction looks the same.",
@@ -71,9 +71,11 @@ MINE = RuleSet(
         "This gallery ends in fresh rubble. Back, and quickly.",
     ),
     start=22,
-    threat_start=23,
-    threat_difficulty=14,
+    threat_start=26,
+    threat_difficulty=13,
     shared=True,
+    gain=2,
+    surge=4,
     threat_turn="spotlight",
     threat=Threat(
         "The cave-in",
@@ -88,9 +90,9 @@ MINE = RuleSet(
 MIST = RuleSet(
     name="The hungry mist",
     table=_narrated(
-        "A bell rings in the village, and the mist flinches from the sound.",
+        "A bell rings in the village, and the air clears a little at the sound.",
         "Old marker stones show the firm way across the marsh.",
-        "The path holds, but the mist has learned a familiar voice.",
+        "The path holds, but something behind has learned a familiar voice.",
         "The lights ahead come no nearer.",
         "Fresh footprints cross the path. They are the runner’s own.",
     ),
@@ -108,11 +110,11 @@ MIST = RuleSet(
     "You count your companions and get one too many. What do you do?",
 )
 
-DEFAULT = "forest-escape"
+DEFAULT = "forest"
+LINKED = {"linked-fleeing": linked(pursuing=False), "linked-pursuing": linked(pursuing=True)}
 SHIPPED: dict[str, RuleSet] = {
     DEFAULT: RuleSet(),
-    "linked-fleeing": linked(pursuing=False),
-    "linked-pursuing": linked(pursuing=True),
+    **LINKED,
     "wildfire": WILDFIRE,
     "rooftops": ROOFTOPS,
     "mine": MINE,
