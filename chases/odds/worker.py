@@ -47,6 +47,7 @@ class Worker:
         raise Unavailable("The odds could not be worked out. Try again.")
 
     def stop(self) -> None:
+        """End the process for good. Whoever is waiting gets Unavailable."""
         with self._lock:
             self._stopped = True
             if self._pool:
@@ -111,4 +112,5 @@ def _answer(question: bytes) -> Any:
     return (pkgutil.resolve_name(job) if isinstance(job, str) else job)(*args)
 
 
-ask = Worker().ask
+_worker = Worker()
+ask, stop = _worker.ask, _worker.stop

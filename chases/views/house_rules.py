@@ -90,7 +90,8 @@ def _page(
     request: Request, campaign: Campaign, form: RuleSetForm, *, refused: bool = False
 ) -> HttpResponse:
     context = {"campaign": campaign, "form": form, "refused": refused, "query": ""}
-    context["stored"] = _own(campaign).filter(key=form.data.get("key", "")).first()
+    key = "" if form["key"].errors else form["key"].value()
+    context["stored"] = _own(campaign).filter(key=key).first()
     if form.is_valid():
         rules = form.rule_set()
 

@@ -1,5 +1,6 @@
 import html
 import re
+from random import Random
 
 import pytest
 from django.test import Client
@@ -118,7 +119,7 @@ def test_the_planner_tunes_and_its_address_keeps_the_numbers(dm):
 
 def test_a_goal_out_of_reach_is_said_to_be(dm):
     page = dm.client.get("/plan/?modifiers=1&threat_turn=spotlight&tune=typed&chance=30")
-    assert "Nothing gives 30% in 6 rounds" in page.text
+    assert "Found nothing that gives 30% in 6 rounds" in page.text
 
 
 def test_the_planner_says_when_a_chase_might_never_end(dm):
@@ -230,3 +231,22 @@ def test_another_dms_odds_are_missing(dm, django_user_model):
     campaign.save()
     assert dm.client.get(f"/chases/{chase.pk}/countdown/odds/").status_code == 404
     assert tune(dm, campaign, tune="tense").status_code == 404
+
+
+def test_any_plan_within_the_limits_gets_an_answer(dm):
+    for seed in range(25):
+        random = Random(seed)
+        table = [n for _ in range(5) for n in (random.randint(-9, 4), random.randint(-9, 9), 9)]
+        query = {
+            "modifiers": ",".join(random.choices(["-30", "0", "2", "30"], k=random.randint(1, 3))),
+            "table": ",".join(map(str, table)),
+            "start": random.choice([1, 7, 99]),
+            "threat": random.choice([1, 9, 99]),
+            "difficulty": random.choice([1, 12, 40]),
+            "threat_turn": random.choice(["round", "spotlight", "never"]),
+            "ending": random.choice(["catch", "flee", "pursue"]),
+            "shared": random.randint(0, 1),
+            "hazard": random.randint(0, 1),
+            "tune": random.choice(["", "tense"]),
+        }
+        assert 0 <= figure(dm.client.get("/plan/", query)) <= 1, seed
