@@ -1,5 +1,3 @@
-import os
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -12,12 +10,11 @@ expect.set_options(timeout=10_000)
 
 # Not for the whole session: Django refuses database calls while Playwright's event loop runs.
 @pytest.fixture(scope="module")
-def browser():
+def browser(missing):
     with sync_playwright() as playwright:
         browser = chromium.launch(playwright)
         if browser is None:
-            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-            give_up("No Chromium could be found or fetched. Install one, or set CHROMIUM.")
+            missing("No Chromium could be found or fetched. Install one, or set CHROMIUM.")
         yield browser
         browser.close()
 

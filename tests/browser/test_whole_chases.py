@@ -130,7 +130,7 @@ def test_a_roll_counts_a_distance_typed_just_before_it(table):
     table.start("escape")
     dm.get_by_label("Distance").fill("900")
     dm.get_by_role("button", name="Roll Escape check").click()
-    expect(dm.locator("#latest")).to_contain_text("+60 =")
+    expect(dm.locator("#latest")).to_contain_text("+ 60 =")
 
 
 def test_a_roll_does_not_go_ahead_on_a_distance_that_was_refused(table):

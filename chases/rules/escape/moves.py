@@ -182,7 +182,9 @@ def _check_open(state: Escape) -> None:
 
 def _fleeing(state: Escape) -> list[str | Veiled]:
     if state.party_flees:
-        return ["The party" if len(state.fleeing) > 1 else state.fleeing[0].label]
+        # After a pursuit, some of the party may already be caught.
+        whole = len(state.fleeing) > 1 and state.pursuit is None
+        return ["The party" if whole else listed([each.label for each in state.fleeing])]
     return [veil(listed([each.label for each in state.fleeing]), "name", cover="Something")]
 
 
