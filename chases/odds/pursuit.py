@@ -149,8 +149,8 @@ class _Trials:
         return np.array(totals)
 
     def _settle_what_is_owed(self) -> None:
-        at = np.flatnonzero(self.going())
-        for row, runner in enumerate(self.state.runners):
+        at = np.arange(self.count)
+        for row, runner in enumerate(() if self.state.over else self.state.runners):
             who = np.full(len(at), row)
             for _ in range(runner.strain):
                 self._strain(who, at)

@@ -108,7 +108,7 @@ def test_every_stage_with_real_dice_fits_and_is_open_to_everyone(table, size):
     check("die")
     press(dm, "5")
     check("roll")
-    press(dm, "x" + "2x" * 4 + "11")
+    press(dm, "x" + "2x" * 4 + "1")
     check("reach")
     press(dm, "1x")
     check("sight")
@@ -145,10 +145,12 @@ def test_an_escape_becomes_a_pursuit_and_is_settled_with_one_check(table):
     table.start("escape", {"distance": 60})
     dm, board = table.dm, table.board()
     dm.get_by_role("link", name="Pursuit").click()
+    dm.wait_for_selector("#tool .panel")
     assert barriers(dm) == []
     tap(dm, "Start the pursuit")
     expect(board.locator(".track-head")).to_contain_text("60 ft")
     dm.get_by_role("link", name="Secrets").click()
+    dm.wait_for_selector("#tool .panel")
     for box in dm.locator("#tool [type=checkbox]").all():
         box.uncheck()
     tap(dm, "Save")

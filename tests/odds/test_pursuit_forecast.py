@@ -14,7 +14,7 @@ from chases.rules.pursuit.course import Complication, Course, Table
 from chases.rules.pursuit.outlook import HORIZON
 from chases.rules.pursuit.overrules import GiveUp, SetRunner, Shift
 from chases.rules.pursuit.places import COURSES
-from chases.rules.pursuit.rolls import Initiative
+from chases.rules.pursuit.rolls import Initiative, Roll
 from chases.rules.pursuit.state import begin
 from chases.rules.pursuit.turns import Catch, EndRound, Run
 
@@ -93,6 +93,13 @@ def test_a_pursuit_that_cannot_end_stops_at_the_horizon():
 @pytest.mark.parametrize(("side", "chance"), [("quarry", 0), ("pursuers", 1)])
 def test_a_finished_pursuit_is_certain(side, chance):
     assert forecast(GiveUp(side).apply(PURSUITS["forest"])[0]).all_away == chance
+
+
+def test_a_last_pursuer_who_dropped_within_reach_still_catches():
+    state = begin([ASH], [replace(GUARD, exhaustion=4)], 20)
+    turns = (Run("ash", "stay"), SetRunner("guard", dashes=9), Run("guard"), Roll("guard", False))
+    state, _ = Together((Initiative("ash", 2), Initiative("guard", 1), *turns)).apply(state)
+    assert (state.due.stage, state.pursuers, forecast(state).any_away) == ("reach", [], 0)
 
 
 def test_the_largest_pursuit_gets_fewer_trials_and_says_so():

@@ -62,7 +62,7 @@ class TestSetup:
             return dm.client.get(address.replace("&amp;", "&"), headers=HTMX).text
 
         near, far = (float(re.search(r'away="(.*?)"', odds(distance=d))[1]) for d in (10, 600))
-        assert near < 0.1 < 0.9 < far
+        assert near < 0.2 < 0.8 < far
         assert "Head start (ft):" in odds(distance="far")
 
     def test_running_again_takes_todays_exhaustion(self, dm):

@@ -34,6 +34,11 @@ def table_of(rule: HouseRule) -> Table:
     return msgspec.json.decode(rule.body, type=Table)
 
 
+def _told(course: Course) -> str:
+    factor = BUSTLE_NAMES[course.bustle] if course.cover == "some" else COVER_NAMES[course.cover]
+    return f"{PLACE_NAMES[course.place]}: {factor.lower()}, sight {course.sight} ft"
+
+
 class CourseFields:
     """Whatever is left empty follows the place, so one choice is enough."""
 
@@ -56,7 +61,9 @@ class CourseFields:
         sight = Number("Sight (ft)", 0, MAX_DISTANCE)
         sight.widget.attrs["placeholder"] = "usual"
         return {
-            "place": forms.ChoiceField(label="Where", choices=list(PLACE_NAMES.items())),
+            "place": forms.ChoiceField(
+                label="Where", choices=[(p, _told(COURSES[p])) for p in COURSES]
+            ),
             "table": choice("Complications", tables),
             "dice": forms.ChoiceField(label="Dice", choices=list(DICE_NAMES.items())),
             "cover": choice("Cover", COVER_NAMES.items()),

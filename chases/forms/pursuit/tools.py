@@ -110,6 +110,7 @@ class JoinPursuit(JoinTool[Pursuit]):
 
 class EndPursuit(Tool[Pursuit]):
     title, menu, icon, button = "End the pursuit", "End", "flag", "Stop where everyone stands"
+    template = "pursuit/end.html"
 
     def shortcuts(self) -> list[tuple[str, str]]:
         return [

@@ -114,7 +114,12 @@ class Pursuit(Value, tag="pursuit", tag_field="kind"):
 
     @property
     def lead(self) -> Runner | None:
-        return min(self.pursuers, key=self.gap, default=None) if self.quarry else None
+        places = {runner.position for runner in self.quarry}
+
+        def gap(pursuer: Runner) -> int:
+            return min(abs(place - pursuer.position) for place in places)
+
+        return min(self.pursuers, key=gap, default=None) if places else None
 
     @property
     def next_up(self) -> Runner | None:
@@ -168,15 +173,17 @@ class Pursuit(Value, tag="pursuit", tag_field="kind"):
         return [each for each in self.quarry if abs(each.position - pursuer.position) <= reach]
 
     def beyond_sight(self, runner: Runner) -> bool:
+        return bool(self._beyond_sight([runner]))
+
+    def _beyond_sight(self, runners: list[Runner]) -> set[str]:
         lead, sight = self.lead, self.course.sight
-        if lead is None or sight is None or not (runner.running and self.flees(runner)):
-            return False
-        return abs(runner.position - lead.position) > sight
+        if lead is None or sight is None:
+            return set()
+        return {each.key for each in runners if abs(each.position - lead.position) > sight}
 
     def at_round_start(self) -> "Pursuit":
-        return self.having(
-            *(replace(each, gone=False, unseen=self.beyond_sight(each)) for each in self.runners)
-        )
+        far = self._beyond_sight(self.quarry)
+        return self.having(*(replace(r, gone=False, unseen=r.key in far) for r in self.runners))
 
     def stealth(self, quarry: Runner) -> Check:
         perception = max((each.creature.perception for each in self.pursuers), default=0)

@@ -1,0 +1,39 @@
+"""How fast a pursuit's forecast and its dearest tap are: python -m tests.benchmarks.pursuit"""
+
+import statistics
+import timeit
+from functools import partial
+from time import process_time
+
+from chases.odds.pursuit import forecast
+from chases.rules.creatures import Creature
+from chases.rules.pursuit import taps
+from chases.rules.pursuit.places import COURSES
+from chases.rules.pursuit.state import begin
+
+
+def pursuit(characters, monsters, distance):
+    party = [Creature(f"c{n}", "Ash", True, con=1) for n in range(characters)]
+    pack = [Creature(f"m{n}", "Wolf", walk=40, perception=15) for n in range(monsters)]
+    state = begin(party, pack, distance, course=COURSES["forest"])
+    totals = {creature.key: 1 if creature.character else 2 for creature in state.creatures}
+    return taps.start(state, totals).apply(state)[0]
+
+
+def play_the_monsters(state):
+    taps.monsters(state, "m0").apply(state)
+
+
+def milliseconds(job, state):
+    return 1000 * statistics.median(
+        timeit.repeat(partial(job, state), timer=process_time, number=1)
+    )
+
+
+if __name__ == "__main__":
+    for characters, monsters in ((4, 1), (4, 6), (10, 40), (50, 50)):
+        state = pursuit(characters, monsters, 120)
+        print(
+            f"{characters} from {monsters}: forecast {milliseconds(forecast, state):.0f} ms,",
+            f"the monsters' turns {milliseconds(play_the_monsters, state):.1f} ms",
+        )
