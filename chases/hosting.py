@@ -1,6 +1,7 @@
 """The environment variables of a hosted server. A wrong one stops the start with one line."""
 
 import os
+import re
 import sys
 from importlib.util import find_spec
 from typing import Any
@@ -26,7 +27,7 @@ def address() -> str:
     try:
         url = urlsplit(typed)
         usual_port = {"http": 80, "https": 443}[url.scheme]
-        if url.hostname and typed.isascii() and typed == f"{url.scheme}://{url.netloc}":
+        if url.hostname and re.fullmatch(r"https?://[a-z0-9.:\[\]-]+", typed):
             return typed.rpartition(":")[0] if url.port == usual_port else typed
     except (KeyError, ValueError):
         pass

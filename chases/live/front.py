@@ -55,6 +55,8 @@ class Front:
                 await _in_turn(self.door, "", scope, receive, send)
             elif BULK.match(path):
                 await self._file(scope, receive, send)
+            elif settings.SESSION_COOKIE_NAME not in header(scope, b"cookie"):
+                await _in_turn(self.public, "", scope, receive, send)
             else:
                 pool = self.slow if SLOW.match(path) else self.play
                 await pool(scope, await received(receive, MAX_BODY), send)

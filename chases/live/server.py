@@ -12,6 +12,7 @@ from django.conf import settings
 from chases import network
 from chases.live.front import Front
 from chases.live.hub import MAX_STREAMS, hub
+from chases.odds import worker
 
 # For the database, and for requests that are not streams.
 SPARE_FILES = 240
@@ -46,6 +47,7 @@ class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # uvicorn waits for responses to end, and streams never would.
         hub.close()
+        worker.stop()
         await super().shutdown(sockets)
 
 

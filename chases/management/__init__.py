@@ -1,6 +1,7 @@
 from contextlib import nullcontext
 
 from django.conf import settings
+from django.db import connection
 
 from chases import folder
 
@@ -12,3 +13,4 @@ def upgrade_in_turn() -> None:
 
     with nullcontext() if settings.POSTGRES else folder.setting_up():
         upgrade.bring_up_to_date()
+    connection.close()

@@ -55,7 +55,7 @@ def test_the_console_counts_each_board_once_wherever_it_is_connected(pair):
 def test_a_process_that_was_cut_off_catches_its_boards_up(pair, database_url):
     here, there = pair
     dm, phone = here.dm(), there.visitor()
-    chase, ended = Sample(dm), Sample(dm)
+    chase, ended = Sample(dm), Sample(here.dm("bo"))
     with watching(phone, chase.board) as until, watching(phone, ended.board) as until_ended:
         until(countdowns)
         # Frozen, so that it can't reconnect in time to hear of the changes.
@@ -63,7 +63,7 @@ def test_a_process_that_was_cut_off_catches_its_boards_up(pair, database_url):
         try:
             assert len(query(database_url, CUT_OFF)) >= 4
             after = chase.roll()
-            dm.post(f"{ended.campaign}delete/").raise_for_status()
+            ended.dm.post(f"{ended.campaign}delete/").raise_for_status()
         finally:
             there.process.send_signal(signal.SIGCONT)
         assert countdowns(until(countdowns)) == after
