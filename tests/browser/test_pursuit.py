@@ -91,6 +91,7 @@ def test_every_stage_with_real_dice_fits_and_is_open_to_everyone(table, size):
     dm.set_viewport_size(size)
 
     def check(stage):
+        expect(dm.locator(".htmx-request")).to_have_count(0)
         assert (asks(dm), barriers(dm)) == (stage, [])
         box = dm.locator("#turn").bounding_box()
         assert box["y"] + box["height"] <= size["height"]
