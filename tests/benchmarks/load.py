@@ -56,7 +56,7 @@ class Audience:
 
 
 async def timed_post(port, request, audience):
-    """Seconds until the last board (None if one never got it), seconds until the reply, the reply."""
+    """Seconds until the last board (None if one missed it) and until the reply, and the reply."""
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     await asyncio.sleep(0.002)
     last, began = audience.expect(), time.perf_counter()

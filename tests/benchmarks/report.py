@@ -1,14 +1,21 @@
 """Printing figures beside their targets."""
 
+import time
 from statistics import median, quantiles
 
 
-def p95(seconds):
-    return quantiles(seconds, n=20, method="inclusive")[-1]
+def seconds(job, *args, **options):
+    began = time.perf_counter()
+    job(*args, **options)
+    return time.perf_counter() - began
 
 
-def spread(seconds):
-    return f"{median(seconds) * 1000:.1f} ms (p95 {p95(seconds) * 1000:.1f})"
+def p95(times):
+    return quantiles(times, n=20, method="inclusive")[-1]
+
+
+def spread(times):
+    return f"{median(times) * 1000:.1f} ms (p95 {p95(times) * 1000:.1f})"
 
 
 def line(what, figures, value=None, target=None):

@@ -12,27 +12,18 @@ from urllib.parse import urlencode
 
 import httpx
 import psutil
-from bs4 import BeautifulSoup
 
 from tests.benchmarks.load import Audience, timed_post
+from tests.postgres import free_port
+from tests.process.tables import HTMX, submit
 from tests.server import Server
-
-HTMX = {"HX-Request": "true"}
 
 
 def footprint(pid):
-    """Megabytes, threads and open databases of a server, with any processes that it started."""
-    family = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
-    databases = [
-        file for each in family for file in each.open_files() if file.path.endswith(".sqlite3")
-    ]
-    megabytes = sum(each.memory_info().rss for each in family) / 1e6
-    return megabytes, sum(each.num_threads() for each in family), len(databases)
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """A process's resident megabytes, threads and open databases."""
+    process = psutil.Process(pid)
+    databases = [file for file in process.open_files() if file.path.endswith(".sqlite3")]
+    return process.memory_info().rss / 1e6, process.num_threads(), len(databases)
 
 
 def wait_for(port):
@@ -110,31 +101,13 @@ def campaign(dm, game, characters, pursuers=0):
 
 
 def begun(dm, campaign_path, kind, **changes):
-    """Post the setup form as a browser would. Returns the console's response."""
-    path = f"{campaign_path}new/{kind}/"
-    console = dm.post(path, data=untouched(dm.get(path).text, "setup") | {"do": "start"} | changes)
-    assert 'id="console"' in console.text, console.text
-    return console
-
-
-def untouched(page, form_id):
-    """What a form posts if nothing in it is changed."""
-    form, fields = BeautifulSoup(page, "html.parser").find("form", id=form_id), {}
-    for control in form.select("input[name], select[name], textarea[name]"):
-        if control.name == "select":
-            value = (control.find("option", selected=True) or control.find("option"))["value"]
-        elif control.get("type") in ("checkbox", "radio"):
-            value = control.get("value", "on") if control.has_attr("checked") else None
-        else:
-            value = control.get("value", control.text.strip())
-        if value is not None:
-            fields.setdefault(control["name"], []).append(value)
-    return fields
+    """The console of a new chase."""
+    return dm.get(submit(dm, f"{campaign_path}new/{kind}/", do="start", **changes))
 
 
 @contextmanager
-def headlong():
-    with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
+def headlong(env=None):
+    with tempfile.TemporaryDirectory() as folder, Server(folder, env) as server:
         yield server
         assert server.errors() == "", server.errors()
 
@@ -147,15 +120,16 @@ class Baseline:
 
     def table(self, padding):
         """`padding` brings its board up to the size of Headlong's."""
-        pk = self.dm.post("/chases/", data={"padding": padding}).raise_for_status().text
-        return Table(self.dm, f"/chases/{pk}/", f"/events/{pk}/")
+        pk, token = self.dm.post("/chases/", data={"padding": padding}).text.split()
+        return Table(self.dm, f"/chases/{pk}/", f"/events/{token}/")
 
 
 @contextmanager
-def baseline():
+def baseline(*, private=True):
     with tempfile.TemporaryDirectory() as folder:
         settings = "tests.benchmarks.baseline.settings"
         env = os.environ | {"BASELINE_DIR": folder, "DJANGO_SETTINGS_MODULE": settings}
+        env["BASELINE_PRIVATE"] = "1" if private else ""
         for words in (["auth"], ["--run-syncdb"]):
             subprocess.run(
                 [sys.executable, "-m", "django", "migrate", "-v0", *words], env=env, check=True

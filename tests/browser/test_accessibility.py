@@ -60,7 +60,7 @@ def test_a_countdown(table, size):
         "[data-runner] a",
         *(f"#open-{name}" for name in ("threat", "join", "secrets", "note", "end", "preview")),
     )
-    for keys in ("51", "4", "1111"):
+    for keys in ("51", "4", "111"):
         press(dm, keys)
         assert barriers(dm) == barriers(board) == []
     expect(dm.locator("#aftermath")).to_be_visible()

@@ -35,3 +35,5 @@ DATABASES = {
     }
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+if os.environ["BASELINE_PRIVATE"]:
+    EVENTSTREAM_CHANNELMANAGER_CLASS = "tests.benchmarks.baseline.views.Links"

@@ -9,8 +9,16 @@ from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.urls import include, path
 from django_eventstream import send_event
+from django_eventstream.channelmanager import DefaultChannelManager
 
 from tests.benchmarks.baseline.models import Chase, Step
+
+
+class Links(DefaultChannelManager):
+    """A stream opens only for a link that exists, as Headlong's does."""
+
+    def can_read_channel(self, user, channel):
+        return Chase.objects.filter(token=channel).exists()
 
 
 def sign_in(request):
@@ -22,7 +30,8 @@ def sign_in(request):
 def create(request):
     runners = [{"name": f"Runner {n}", "countdown": 12, "status": "running"} for n in range(6)]
     state = {"runners": runners, "turn": 0, "padding": "." * int(request.POST["padding"])}
-    return HttpResponse(Chase.objects.create(owner=request.user, state=state).pk)
+    chase = Chase.objects.create(owner=request.user, state=state)
+    return HttpResponse(f"{chase.pk} {chase.token}")
 
 
 @login_required
@@ -34,7 +43,7 @@ def move(request, pk):
         Step.objects.create(chase=chase, state=chase.state)
         chase.save(update_fields=["state"])
     board = render_to_string("board.html", chase.state).replace("\n", "")
-    send_event(f"chase-{pk}", "message", board, json_encode=False)
+    send_event(chase.token, "message", board, json_encode=False)
     return HttpResponse(status=204)
 
 
@@ -42,5 +51,5 @@ urlpatterns = [
     path("sign-in/", sign_in),
     path("chases/", create),
     path("chases/<int:pk>/", move),
-    path("events/<pk>/", include(django_eventstream.urls), {"format-channels": ["chase-{pk}"]}),
+    path("events/<channel>/", include(django_eventstream.urls)),
 ]
