@@ -12,7 +12,7 @@ def seen(campaign):
     """Every byte that a phone gets, but for the version."""
     page = Client().get(f"/b/{campaign.token}/").text
     update = Client().get(f"/b/{campaign.token}/now/").text
-    return re.sub(r'data-version="\d+"', "", page).replace(campaign.token, ""), update
+    return re.sub(r'version="?\d+', "", page + update).replace(campaign.token, "")
 
 
 def test_the_board_follows_the_campaign(dm):
