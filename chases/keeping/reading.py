@@ -22,6 +22,7 @@ from chases.readers.party import MAX_ROSTER
 from chases.rules.base import Refusal
 from chases.rules.chase import SECRET_NAMES, State, aftermath, kind_of, standings
 from chases.rules.countdown.state import THREAT, Countdown
+from chases.rules.escape.state import Escape
 
 T = TypeVar("T")
 
@@ -69,7 +70,8 @@ def _blaming(part: str) -> Iterator[None]:
     try:
         yield
     except (Unsound, msgspec.DecodeError, gzip.BadGzipFile, zlib.error, EOFError) as error:
-        raise Refusal(f"{part} is damaged: {str(error)[:300]}.") from error
+        cause = str(error)[:300].replace(r"matching regex '^[^\\x00]*$'", "with no NUL character")
+        raise Refusal(f"{part} is damaged: {cause}.") from error
     except UnicodeError as error:
         raise Refusal(f"{part} is damaged: it holds bytes that are not text.") from error
     except RecursionError as error:
@@ -147,9 +149,10 @@ def _check_step(step: StepRecord) -> State:
 
 def _state(raw: Raw) -> State:
     state: State = _decoded(STATE, raw)
-    _distinct(
-        each.key for each in (state.runners if isinstance(state, Countdown) else state.creatures)
-    )
+    cast = state.runners if isinstance(state, Countdown) else state.creatures
+    _distinct(each.key for each in cast)
+    if isinstance(state, Escape) and state.pursuit:
+        _distinct(each.key for each in state.pursuit.runners)
     try:
         # Undo can reach any step, so each is drawn as the console and the board would draw it.
         board.stage_of(state)

@@ -21,7 +21,7 @@ MAX_FILE = 50_000_000
 MAX_UNPACKED = 500_000_000
 MAX_PART = 1_000_000
 MAX_NESTING = 20
-MAX_HOUSE_RULES = 2_000
+MAX_HOUSE_RULES = 300
 
 BODIES: dict[str, type[RuleSet | Table]] = {
     HouseRule.Kind.RULE_SET: RuleSet,

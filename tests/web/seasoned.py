@@ -27,7 +27,7 @@ def campaigns(dm):
         (dagger, HouseRule.Kind.RULE_SET, RULE_SET),
         (fifth, HouseRule.Kind.TABLE, TABLE),
     ):
-        campaign.house_rules.create(kind=kind, name=body.name, body=encoded(body))
+        campaign.house_rules.create(key="own", kind=kind, name=body.name, body=encoded(body))
     for name, kind in KINDS.items():
         campaign = dagger if kind.game == dagger.game else fifth
         finished = dm.start(campaign, name, name=f"Finished {name}", distance="120")
@@ -35,13 +35,18 @@ def campaigns(dm):
         if not finished.state.over:
             dm.move(finished, "end")
         dm.set_up(campaign, name, "prepare", name=f"Prepared {name}", distance="120")
-        running = dm.start(campaign, name, name=f"Running {name}", distance="120")
+        own = {"rules": "own", "table": "own"}
+        running = dm.start(campaign, name, name=f"Running {name}", distance="120", **own)
         dm.move(running, "note", text="For the DM alone.")
         play(dm, running, 7)
         dm.move(running, "note", text="Taken back.", public="on")
         dm.move(running, "undo")
         while running.state.over:
             dm.move(running, "undo")
+    settled = dm.start(fifth, "pursuit", name="Running from a pursuit into an escape")
+    dm.move(settled, "end", "settle")
+    dm.move(settled, "note", text="Taken back.")
+    dm.move(settled, "undo")
     for campaign in (dagger, fifth):
         campaign.refresh_from_db()
     return dagger, fifth

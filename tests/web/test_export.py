@@ -152,7 +152,7 @@ def test_a_newer_file_is_refused_whatever_else_it_holds(dm):
 STEP = ("chases", 0, "steps", 1)
 DAMAGE = [
     (("campaign", "token"), "mine", "unknown field `token`"),
-    (("campaign", "name"), "a\0b", "$.campaign.name"),
+    (("campaign", "name"), "a\0b", "no NUL character - at `$.campaign.name`"),
     (("campaign", "edition"), "1974", "$.campaign.edition"),
     (("roster", 1, "key"), "ash", "the key “ash” is used twice"),
     (("roster", 1, "key"), "threat", "kept for a countdown’s threat"),
@@ -182,6 +182,11 @@ def put(document, path, value):
 def test_a_damaged_file_is_refused_with_its_cause(dm, small, path, value, cause):
     put(small, path, value)
     assert cause in refusal(dm, small)
+
+
+def test_a_state_that_the_board_could_not_draw_is_refused(dm, small, monkeypatch):
+    monkeypatch.setattr("chases.board.stage_of", lambda state: 1 / (state.threat - 21))
+    assert "Step 1 of “Flight” is damaged: it is not a position" in refusal(dm, small)
 
 
 def test_an_import_that_fails_halfway_leaves_nothing(dm, small, monkeypatch):

@@ -10,9 +10,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from chases.keeping import records
 from chases.live import front, hub
-from chases.models import Campaign, Chase, Participant
+from chases.models import Campaign, Chase, HouseRule, Participant, encoded
 from tests.web.pages import visit
-from tests.web.seasoned import everything
+from tests.web.seasoned import RULE_SET, TABLE, everything
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "data.md").read_text("utf-8")
 # The last figure in each row's second cell.
@@ -98,6 +98,27 @@ def _(dm, most):
     return lambda: dm.client.post(f"/campaigns/{campaign.pk}/roster/threat/new/", {"name": "Bo"})
 
 
+def one_more_house_rule(dm, most, campaign, kind, body, url):
+    HouseRule.objects.bulk_create(
+        HouseRule(campaign=campaign, kind=kind, name=body.name, body=encoded(body))
+        for _ in range(most)
+    )
+    form = max(visit(dm.client, url).forms, key=lambda form: len(form.names))
+    return lambda: dm.client.post(form.action, form.values | {"do": "save"})
+
+
+@limit("Rule sets in a campaign")
+def _(dm, most):
+    url = f"/campaigns/{(campaign := dm.campaign()).pk}/rule-sets/new/"
+    return one_more_house_rule(dm, most, campaign, "rule_set", RULE_SET, url)
+
+
+@limit("Complication tables in a campaign")
+def _(dm, most):
+    url = f"/campaigns/{(campaign := dm.campaign('5e')).pk}/tables/new/?from=forest"
+    return one_more_house_rule(dm, most, campaign, "table", TABLE, url)
+
+
 @limit("Campaigns for each DM")
 def _(dm, most):
     Campaign.objects.bulk_create(Campaign(owner=dm.user, name="Old") for _ in range(most))
@@ -151,9 +172,10 @@ def _(dm, most):
     return lambda: dm.client.post("/campaigns/new/", {"name": ["New"] * (most + 1)})
 
 
-# These are met before Django, so tests/process puts them to a real server.
+# These are met before Django, so tests/hosted/test_crowds.py puts them to a real server.
 AT_THE_SERVER = {
     "A request": front.MAX_BODY,
+    "A request to a board or the sign-in page": front.MAX_VISITOR_BODY,
     "Streams on one board": hub.MAX_STREAMS_PER_BOARD,
     "Streams in all": hub.MAX_STREAMS,
 }
@@ -174,6 +196,11 @@ def test_one_past_the_limit_is_refused_with_the_figure(dm, label):
     told = " ".join(alerts) if response.status_code != 400 else response.text
     figures = f"{most}|{most:,}|{most // 10**3} kB|{most // 10**6} MB"
     assert re.search(rf"\b({figures})\b", told), told
+
+
+def test_an_export_may_hold_all_the_house_rules_that_a_campaign_can():
+    most = STATED["Rule sets in a campaign"] + STATED["Complication tables in a campaign"]
+    assert most <= records.MAX_HOUSE_RULES
 
 
 def test_nesting_far_past_the_limit_is_refused_in_the_same_words(dm):

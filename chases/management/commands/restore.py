@@ -1,0 +1,47 @@
+import sqlite3
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import connection
+
+from chases import folder
+from chases.keeping import backups, upgrade
+
+
+class Command(BaseCommand):
+    help = "Put a backup in the database's place, and keep the database that it replaces."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        which = "a backup's path or name (leave it out to list the stored ones)"
+        parser.add_argument("file", nargs="?", type=Path, help=which)
+
+    def handle(self, *args: Any, file: Path | None, **options: Any) -> str:
+        if connection.vendor != "sqlite":
+            raise CommandError("This restores SQLite only. Restore PostgreSQL with pg_restore.")
+        if file is None:
+            names = "".join(f"\n  {path.name}" for path in backups.stored()) or " none"
+            raise CommandError(f"Name a backup. Those in {backups.home()}, oldest first:{names}")
+        backup = file if file.exists() else backups.home() / file
+        if not backup.is_file():
+            raise CommandError(f"There is no file {file}. `headlong restore` lists the backups.")
+        try:
+            _check(backup)
+            with folder.lock():
+                kept = backups.restore(backup)
+        except backups.Damaged as error:
+            raise CommandError(
+                f"{file} is not a sound backup ({error}). Nothing was changed."
+            ) from error
+        except (OSError, sqlite3.Error) as error:
+            raise CommandError(f"Can't restore {file} ({error}). Nothing was changed.") from error
+        return f"Restored {backup}" + (f"\nThe database that it replaced is {kept}" if kept else "")
+
+
+def _check(backup: Path) -> None:
+    migrations = upgrade.applied_in(backup)
+    if not any(app == "chases" for app, _ in migrations):
+        raise CommandError(f"{backup} is not a Headlong database. Nothing was changed.")
+    if upgrade.is_newer(migrations):
+        raise CommandError(f"{backup} is from a newer release. Upgrade Headlong to restore it.")
