@@ -7,13 +7,18 @@ from chases.readers.figures import FLAGS, SPEEDS, Figures, bounded, modifier
 from chases.readers.numbers import plain, whole_number
 from chases.readers.speeds import read_speeds
 from chases.rules.base import MAX_NAME, MAX_NOTE, signed
+from chases.rules.countdown.state import TRAITS
 
-SCALED = ("con", "dex", "perception")
+SCALED = ("con", "dex", "perception", *TRAITS)
+# A character's modifier is at most +7, and a score or a passive Perception is seldom below 6.
+_MOST_MODIFIER, _LEAST_SCORE = 7, 6
 # Starts a last row that sums up the others. An apostrophe marks a character of that name.
 TOTAL = re.compile(r"(grand )?totals?:?|averages?:?", re.IGNORECASE)
 _YES = {"yes", "y", "true", "t", "1", "x", "✓", "✔", "☑", "✅", "proficient"}
 _NO = {"no", "n", "false", "f", "0", "☐"}
 _BLANK = {"", "-", "--", "n/a", "na", "none", "null"}
+# What a formula makes of an empty row: an error, or the figure for a score of 0.
+_IDLE = re.compile(r"#[a-z/0]+[!?]?|\+?0|-5")
 # What an empty cell means. In the other columns it says nothing, and changes nothing.
 _NOTHING: Figures = {
     **dict.fromkeys(("fly", "swim", "climb", "burrow"), 0),
@@ -40,6 +45,20 @@ def is_blank(cell: str) -> bool:
 
 def is_yes_or_no(cell: str) -> bool:
     return is_blank(cell) or (plain(cell).lower() in _YES | _NO and not plain(cell).isdecimal())
+
+
+def is_unfilled(field: str, cell: str) -> bool:
+    """Whether a row that nobody has filled in could show this."""
+    typed = plain(cell).lower()
+    passive = field == "perception" and typed in ("5", "10")
+    if field == "name":
+        return not typed
+    return passive or typed in _BLANK | _NO or bool(_IDLE.fullmatch(typed))
+
+
+def unlikely(number: int, scale: Scale) -> bool:
+    """Whether a number without a sign looks as if it were on the other scale."""
+    return number > _MOST_MODIFIER if scale == "modifier" else number < _LEAST_SCORE
 
 
 def has_sign(cell: str) -> bool:

@@ -66,7 +66,7 @@ _PATTERNS: list[tuple[str, Scale | None, str]] = [
     ("encumbered", None, "(is)?encumbered"),
     ("tireless", None, "immunetoexhaustion|exhaustionimmun(e|ity)|tireless"),
     ("exhaustion", None, "exhaustion(levels?)?|levels?ofexhaustion|exhausted|exh"),
-    *((trait, None, f"({trait}|{trait[:3]}|{trait[:4]}){_MOD}?") for trait in TRAITS),
+    *((trait, "modifier", f"({trait}|{trait[:3]}|{trait[:4]}){_MOD}?") for trait in TRAITS),
     *(("note", None, word + "s?") for word in ("note", "comment", "remark")),
 ]
 _MATCHERS = [(field, scale, re.compile(pattern)) for field, scale, pattern in _PATTERNS]

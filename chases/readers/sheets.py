@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -62,7 +63,8 @@ def read_rows(text: str, game: Game) -> Iterator[Row]:
         raise Unreadable("Some letters in that are damaged. Save it again as “CSV UTF-8”.")
     lines = io.StringIO(text.removeprefix("\ufeff"), newline=None).readlines()
     number, separator = _find_header(lines, game)
-    rows = csv.reader(lines[number:], delimiter=separator, skipinitialspace=True, strict=True)
+    body = io.StringIO(_with_nicknames("".join(lines[number:]), separator))
+    rows = csv.reader(body, delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for cells in rows:
             number += 1
@@ -72,6 +74,18 @@ def read_rows(text: str, game: Game) -> Iterator[Row]:
     except csv.Error as error:
         cause = "a cell that is far too long" if "limit" in str(error) else _STRAY_QUOTE
         raise Unreadable(f"Row {number + 1} has {cause}.") from None
+
+
+def _with_nicknames(text: str, separator: str) -> str:
+    """Quote each cell such as `"Red" Jack`, which a spreadsheet copies as it stands."""
+    ends = re.escape(separator) + r"\n"
+    quoted = rf'"(?:[^"]|"")*+"(?![^{ends}])'
+    nickname = rf'"[^"{ends}]*+" *+[^ "{ends}][^{ends}]*'
+
+    def mended(cell: re.Match[str]) -> str:
+        return '"' + cell[1].replace('"', '""') + '"' if cell[1] else cell[0]
+
+    return re.sub(rf"(?<![^{ends}]) *+(?:{quoted}|({nickname}))", mended, text)
 
 
 def _find_header(lines: list[str], game: Game) -> tuple[int, str]:
@@ -87,5 +101,8 @@ def _find_header(lines: list[str], game: Game) -> tuple[int, str]:
             if "name" in fields:
                 known[at, separator] = len(fields)
     if not known:
-        raise Unreadable("No row of headers with a “Name” column was found. Add one at the top.")
+        raise Unreadable(
+            "No row of headers with a “Name” column was found. Add one at the top, "
+            "with a row for each character under it."
+        )
     return max(known, key=known.__getitem__)

@@ -47,6 +47,9 @@ def characters(text, game="5e", **answers):
         "sep=;\n" + SHEET.replace(",", ";"),
         f"```csv\n{SHEET}```",
         SHEET + "Total,55,1,22\n",
+        SHEET + "Total,55,1,22\n,0,-5,5\n,#N/A,#DIV/0!,10\n",
+        "Name,Speed,Con score,Con mod,PP\nZoë,30,14,2,13\nBram,25,8,,9",
+        "Name,Speed,Con,Con mod,PP,Perception\nZoë,30,14,,,3\nBram,25,8,-1,9,-1",
         SHEET.replace("Bram", SHEET.splitlines()[0] + "\nBram"),
         "pp,Player,CON MOD,AC,Character name,Speed (ft.)\n"
         '13,Al,2,1,Zoë,30 ft.\n9,Jo,−1,1,Bram,"25\'"',
@@ -133,6 +136,9 @@ def test_a_bad_row_is_named_with_its_cause(row, problem):
         ('Name,Note\nIo,"open\nBo,x', "5e", "Row 2 has a quotation mark"),
         ("Name,Agility,Strength\nIo,1,2", "5e", "for Daggerheart"),
         ("Name,Con,Strength\nIo,12,16", "daggerheart", "for 5e"),
+        ("Name,Ash,Bo\nSpeed,30,25\nCon,2,1", "5e", "across the top"),
+        ("Name,Ash,Dex\nSpeed,30,25\nCon,2,1", "5e", "across the top"),
+        (",Ash,Bo\nSpeed,30,25", "5e", "a row for each character"),
         ("Name\nI\x00o", "5e", "damaged"),
         pytest.param("Name\n" + "o" * 200_000, "5e", "Row 2 has a cell", id="cell"),
         pytest.param("Name\n" + "Io\n" * 2001, "5e", "over 2,000 rows", id="rows"),
@@ -168,7 +174,40 @@ def test_a_download_reads_back_and_holds_no_formula(game):
         one |= {"name": name, "note": f"{name}\n- rope\t=2"}
         party.append({field: one[field] for field in HEADERS[game]})
     text = decode(write_party(party, game)).text
-    assert characters(text, game) == party
+    # Figures this wild are asked about.
+    scales = dict.fromkeys(HEADERS[game], "modifier") | {"perception": "score"}
+    assert characters(text, game, **scales) == party
     for separator in ",;\t":
         for row in csv.reader(io.StringIO(text), delimiter=separator):
             assert not any(re.match(r"[=+@＝]|-(?!\d)", cell) for cell in row)
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "game", "field", "answer", "figure"),
+    [
+        ("Con modifier", 14, "5e", "con", "score", 2),
+        ("Dex mod", 8, "5e", "dex", "score", -1),
+        ("Con score", 2, "5e", "con", "modifier", 2),
+        ("Passive Perception", 3, "5e", "perception", "modifier", 13),
+        ("Perception bonus", 13, "5e", "perception", "score", 13),
+        ("Agility", 14, "daggerheart", "agility", "score", 2),
+    ],
+)
+def test_numbers_that_belie_their_header_are_asked_about(header, cell, game, field, answer, figure):
+    text = f"Name,{header}\nIo,{cell}"
+    assert not read_party(text, game).ready
+    assert characters(text, game, **{field: answer}) == [{"name": "Io", field: figure}]
+
+
+def test_spare_rows_are_skipped_and_named():
+    party = read_party("#,Name,Speed,Encumbered\n1,Io,30,FALSE\n2,,,FALSE\n3,,,", "5e")
+    assert (party.ready, len(party.characters), party.skipped) == (True, 1, [3, 4])
+
+
+@pytest.mark.parametrize("separator", "\t,;|")
+def test_a_name_can_start_with_a_nickname(separator):
+    text = 'Name,Note\n"Red" Jack,"a\n""b"" c"\nDex,"Hi" all'.replace(",", separator)
+    assert characters(text) == [
+        {"name": '"Red" Jack', "note": 'a\n"b" c'},
+        {"name": "Dex", "note": '"Hi" all'},
+    ]
