@@ -128,6 +128,19 @@ class Search:
         }
         return sorted(near | set(centres))
 
+    def across(self, centre: Numbers, all_free: float) -> list[Numbers]:
+        """One step of the lead towards the goal, at several lengths and Difficulties."""
+        lead = 1 if all_free < self.goal.all_free else -1
+        # The step may leap over the goal, and a keener or a slower threat wins some of it back.
+        tempered = DIFFICULTIES[0 if lead > 0 else -1] if self.rolls else centre.difficulty
+        stretch = max(1, round(centre.start * 0.4 / self.goal.rounds))
+        far = {
+            self._legal(centre.start + longer, centre.threat_start + longer + lead, difficulty)
+            for longer in range(-2 * stretch, 2 * stretch + 1, stretch)
+            for difficulty in (centre.difficulty, tempered)
+        }
+        return sorted(far)
+
     def miss(self, numbers: Numbers) -> float:
         return self.goal.miss(*self._figures(numbers))
 
@@ -163,10 +176,19 @@ def tune(state: Countdown, goal: Goal) -> Tuning:
         search.test(search.around(search.best(2)), NEIGHBOURS)
     finalists = search.best(FINALISTS)
     search.test(finalists, FINAL)
-    tunings: list[Tuning] = []
-    for numbers in search.best(FORECASTS, finalists):
-        if tunings and (tunings[-1].landed or search.miss(numbers) > 1.2):
-            break
+    tunings: dict[Numbers, Tuning] = {}
+
+    def lands(numbers: Numbers) -> bool:
         rules = search.ruled(numbers)
-        tunings.append(Tuning(goal, rules, forecast(begin(rules, state.running, state.trait))))
-    return min(tunings, key=lambda tuning: tuning.miss)
+        tunings[numbers] = Tuning(goal, rules, forecast(begin(rules, state.running, state.trait)))
+        return tunings[numbers].landed
+
+    for numbers in search.best(FORECASTS, finalists):
+        if (tunings and search.miss(numbers) > 1.2) or lands(numbers):
+            break
+    nearest = min(tunings, key=lambda numbers: tunings[numbers].miss)
+    if not tunings[nearest].landed:
+        others = search.across(nearest, tunings[nearest].forecast.all_free)
+        search.test(others, FINAL // 2)
+        lands(search.best(1, others)[0])
+    return min(tunings.values(), key=lambda tuning: tuning.miss)

@@ -67,3 +67,13 @@ def test_a_table_that_goes_nowhere_gets_an_honest_answer():
 def test_each_scene_is_as_tuned(scene, chance, rounds):
     odds = forecast(party([2, 1, 1, 0], SHIPPED[scene]))
     assert Goal(chance, rounds).miss(odds.all_free, odds.rounds) <= 1
+
+
+@pytest.mark.parametrize(("modifiers", "start"), [([2, 1, 0, 1], 21), ([1] * 8, 42)])
+def test_the_nearest_may_be_a_step_of_the_lead_away(modifiers, start):
+    # A shared countdown's chance leaps from about 84% to 96% with the first step of lead.
+    goal = FEELS["scare"]
+    rival = party(modifiers, shared=True, start=start, threat_start=start + 1, threat_difficulty=1)
+    odds = forecast(rival)
+    tuning = tune(party(modifiers, shared=True), goal)
+    assert tuning.miss <= goal.miss(odds.all_free, odds.rounds) + 0.05
