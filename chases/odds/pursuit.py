@@ -38,8 +38,9 @@ def forecast(state: Pursuit) -> Forecast:
         trials.play_round(first=played == 0)
     undecided = trials.going()
     unchased = ~trials.running[~trials.flees].any(axis=0)
-    away = (trials.away | (trials.running & unchased))[trials.flees]
-    keys = [runner.key for runner in state.runners if state.flees(runner)]
+    quarry = [runner for runner in state.runners if state.flees(runner)]
+    keys = [runner.key for runner in state.quarry or quarry]
+    away = (trials.away | (trials.running & unchased))[[r.key in keys for r in state.runners]]
     return Forecast(
         all_away=float(away.all(axis=0).mean()),
         any_away=float(away.any(axis=0).mean()),
@@ -48,6 +49,7 @@ def forecast(state: Pursuit) -> Forecast:
         undecided=float(undecided.mean()),
         trials=count,
         margin=1.96 * sqrt(0.25 / count),
+        rest=len(keys) < len(quarry),
     )
 
 
@@ -121,7 +123,10 @@ class _Trials:
         self.running = rows([runner.running and not state.over for runner in runners])
         self.away = rows([runner.status == "away" for runner in runners])
         self.looming = np.full(count, 0 if state.looming else -1)
-        self.order = np.argsort(-self._initiative(), axis=0, kind="stable")
+        initiative = self._initiative()
+        self.order = np.argsort(-initiative, axis=0, kind="stable")
+        picked = rows([runner.key == state.picked for runner in runners])
+        self.first_order = np.argsort(-initiative - FAR * picked, axis=0, kind="stable")
         self._settle_what_is_owed()
 
     def going(self) -> Array:
@@ -131,7 +136,7 @@ class _Trials:
     def play_round(self, first: bool) -> None:
         waiting = np.array([not (first and runner.gone) for runner in self.state.runners])
         every = np.arange(self.count)
-        for acting in self.order:
+        for acting in self.first_order if first else self.order:
             if not (going := self.going()).any():
                 return
             at = np.flatnonzero(going & waiting[acting] & self.running[acting, every])
@@ -190,9 +195,16 @@ class _Trials:
         return np.asarray(np.where(ahead < FAR, ahead, behind))
 
     def _lead(self, at: Array) -> Array:
+        """The pursuer who is nearest to any quarry."""
         position, running, flees = self.position[:, at], self.running[:, at], self.flees[:, None]
         hindmost = np.where(running & flees, position, FAR).min(axis=0)
-        return np.asarray(np.where(running & ~flees, abs(position - hindmost), FAR).argmin(axis=0))
+        gaps = np.where(running & ~flees, hindmost - position, FAR)
+        # Only a pursuer who has passed the hindmost quarry can be nearer to another.
+        who, trial = np.nonzero(gaps < 0)
+        block = np.ix_(self.flees, trial)
+        apart = abs(position[block] - position[who, trial])
+        gaps[who, trial] = np.where(running[block], apart, FAR).min(axis=0, initial=FAR)
+        return np.asarray(gaps.argmin(axis=0))
 
     def _look(self, who: Array, at: Array) -> None:
         if (sight := self.state.course.sight) is not None:

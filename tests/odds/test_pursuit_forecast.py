@@ -3,16 +3,17 @@
 import random
 from statistics import fmean, stdev
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from chases.odds.pursuit import forecast
+from chases.odds.pursuit import _Trials, forecast
 from chases.rules.chase import Together
 from chases.rules.creatures import Creature
 from chases.rules.pursuit import taps
 from chases.rules.pursuit.course import Complication, Course, Table
 from chases.rules.pursuit.outlook import HORIZON
-from chases.rules.pursuit.overrules import GiveUp, SetRunner, Shift
+from chases.rules.pursuit.overrules import GiveUp, Pick, SetRunner, SetStatus, Shift
 from chases.rules.pursuit.places import COURSES
 from chases.rules.pursuit.rolls import Initiative, Roll
 from chases.rules.pursuit.state import begin
@@ -106,3 +107,28 @@ def test_the_largest_pursuit_gets_fewer_trials_and_says_so():
     sides = [[replace(each, key=f"{each.key}{n}") for n in range(50)] for each in (ASH, WOLF)]
     outlook = forecast(begin(*sides, 30, course=COURSES["open"]))
     assert (outlook.trials, round(outlook.margin, 2)) == (200, 0.07)
+
+
+def in_order(quarry, pursuers, distance, *moves, **course):
+    state = begin(quarry, pursuers, distance, course=Course(**course))
+    order = [Initiative(creature.key, 20 - n) for n, creature in enumerate(state.creatures)]
+    return Together((*order, *moves)).apply(state)[0]
+
+
+def test_whoever_was_picked_goes_next():
+    assert forecast(in_order([ASH], [GUARD], 30, sight=20)).all_away > 0.5
+    assert forecast(in_order([ASH], [GUARD], 30, Pick("guard"), sight=20)).all_away == 0
+
+
+def test_the_lead_is_the_pursuer_nearest_to_any_quarry():
+    state = in_order([ASH, BO], [GUARD, WOLF], 100)
+    rng = random.Random(1)
+    for _ in range(200):
+        state = state.having(*(replace(r, position=rng.randrange(20)) for r in state.runners))
+        assert state.runners[_Trials(state, 1)._lead(np.arange(1))[0]] == state.lead
+
+
+def test_once_someone_is_caught_it_counts_the_rest():
+    outlook = forecast(SetStatus("bo", "caught").apply(PURSUITS["forest"])[0])
+    assert outlook.rest and not forecast(PURSUITS["forest"]).rest
+    assert outlook.each == {"ash": outlook.all_away} and outlook.all_away > 0.1

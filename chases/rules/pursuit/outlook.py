@@ -8,6 +8,7 @@ HORIZON = 30
 
 
 class Forecast(Value):
+    # Of the quarry who are still running.
     all_away: float
     any_away: float
     # Each quarry's own chance, by key.
@@ -19,6 +20,8 @@ class Forecast(Value):
     trials: int
     # Each chance is within this of the truth, at least 19 times in 20.
     margin: float
+    # Some of the quarry are already out of the chase, one way or the other.
+    rest: bool
 
 
 def assumptions(state: Pursuit) -> list[str]:
