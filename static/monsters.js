@@ -18,10 +18,16 @@ async function ask(address, options) {
   }
 }
 
+const beside = (nameField, name) => nameField.form.elements[nameField.name.replace(/name$/, name)];
+
+function wouldReplace(nameField, figures) {
+  const controls = Object.keys(JSON.parse(figures)).map((name) => beside(nameField, name));
+  return controls.some((each) => each && each !== nameField && (each.type === "checkbox" ? each.checked : each.value));
+}
+
 function fill(nameField, figures) {
-  const prefix = nameField.name.slice(0, -"name".length);
   for (const [name, value] of Object.entries(JSON.parse(figures))) {
-    const control = nameField.form.elements[prefix + name];
+    const control = beside(nameField, name);
     if (!control) continue;
     control[control.type === "checkbox" ? "checked" : "value"] = value;
     control.dispatchEvent(new CustomEvent("input", { bubbles: true, detail: "filled" }));
@@ -64,7 +70,9 @@ async function suggest(field) {
   list.replaceChildren(...found.children);
   list.nextElementSibling.textContent = credit.textContent;
   [...list.children].forEach((option, at) => (option.id = `${list.id}-${at}`));
-  [open, active] = [list.children.length ? field : undefined, 0];
+  const first = list.children[0];
+  // Enter on a name of the DM's own must not replace the figures typed beside it.
+  [open, active] = [first && field, first && !wouldReplace(field, first.dataset.figures) ? 0 : -1];
   show(field);
   say(field, open ? `${list.children.length} in the bestiary.` : "");
   // The field last, so that a phone's keyboard never pushes it out of sight.

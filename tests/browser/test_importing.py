@@ -138,3 +138,14 @@ def test_it_all_works_without_javascript(table):
     dm.get_by_role("link", name="Use these figures").click()
     dm.get_by_role("button", name="Save", exact=True).click()
     expect(dm.get_by_role("link", name="Marsh Hound")).to_contain_text("40 ft · Con −1")
+
+
+def test_enter_keeps_figures_that_were_typed(table):
+    dm = table.dm
+    dm.goto(table.campaign("5e") + "roster/pursuer/new/")
+    dm.fill("[name=walk]", "45")
+    dm.get_by_role("combobox").fill("Captain")
+    expect(option(dm, "Guard Captain")).to_be_visible()
+    dm.keyboard.press("Enter")
+    dm.get_by_role("link", name="Captain").click()
+    assert values(dm, "name", "walk") == ["Captain", "45"]
