@@ -17,10 +17,10 @@ def carry(campaign: Campaign, before: State, after: State) -> None:
     """Write a change in exhaustion to the roster. As a difference, it also serves undo and redo."""
     if isinstance(before, Countdown) or isinstance(after, Countdown):
         return
-    was = {creature.key: creature for creature in before.creatures}
+    was = {creature.key: creature for creature in before.everyone}
     changes = {
         new.key: (new.gained - old.gained, new.winded - old.winded)
-        for new in after.creatures
+        for new in after.everyone
         if (old := was.get(new.key)) and old.gained != new.gained
     }
     for character in campaign.participants.filter(role=Role.CHARACTER, key__in=changes):
@@ -36,6 +36,11 @@ def rest(campaign: Campaign) -> int:
     """Remove the exhaustion that pursuits gave. Returns how many characters had any."""
     winded = campaign.participants.filter(role=Role.CHARACTER, winded__gt=0)
     return winded.update(exhaustion=Greatest(F("exhaustion") - F("winded"), 0), winded=0)
+
+
+def unrested(campaign: Campaign, keys: list[str]) -> dict[str, int]:
+    """The levels that a rest would remove today."""
+    return dict(campaign.participants.filter(key__in=keys).values_list("key", "winded"))
 
 
 def _by_key(campaign: Campaign, keys: list[str]) -> dict[str, Participant]:

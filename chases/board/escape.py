@@ -4,11 +4,8 @@ from msgspec.structs import replace
 
 from chases.rules.base import Value, signed
 from chases.rules.creatures import Creature
-from chases.rules.escape.reckoning import Check, Line, compare_speeds, factors
+from chases.rules.escape.reckoning import TERRAIN, Check, Line, compare_speeds, factors
 from chases.rules.escape.state import Escape
-
-# Without these, what is left of the factors owes nothing to the monsters' figures.
-TERRAIN = frozenset({"cover", "familiar", "pursuer_familiar"})
 
 
 class Member(Value):
@@ -55,7 +52,11 @@ def standoff(state: Escape) -> Standoff:
         compare_speeds(state.figures)[1] if verdict and not veiled else "",
         state.result,
     )
-    return _with_check(seen, state, check) if check else seen
+    if check is None:
+        return seen
+    seen = _with_check(seen, state, check)
+    # The DM's call replaces the factors, and gives no figure away.
+    return replace(seen, mode=state.scene.mode, factors=()) if state.scene.mode else seen
 
 
 def _side(state: Escape, creatures: tuple[Creature, ...]) -> tuple[Member, ...]:

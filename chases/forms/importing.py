@@ -14,6 +14,7 @@ from chases.readers.columns import HEADERS, Game, Scale
 from chases.readers.figures import LABELS, Figures, Unreadable, shown
 from chases.readers.party import MAX_ROSTER, Party, Question, read_party, same_name
 from chases.readers.sheets import decode
+from chases.rules.creatures import still_winded
 
 SCALES = [("score", "Scores, such as 14"), ("modifier", "Modifiers, such as +2")]
 PERCEPTION_SCALES = [("score", "Passive, such as 13"), ("modifier", "Bonuses, such as +3")]
@@ -41,10 +42,11 @@ class Change:
         return lines
 
     def save(self) -> None:
+        character, was = self.character, self.character.exhaustion
         for name, figure in self.figures.items():
-            setattr(self.character, name, figure)
-        self.character.winded = min(self.character.winded, self.character.exhaustion)
-        self.character.save()
+            setattr(character, name, figure)
+        character.winded = still_winded(character.winded, was, character.exhaustion)
+        character.save()
 
 
 def game_of(campaign: Campaign) -> Game:
@@ -109,7 +111,8 @@ class PartyImport(forms.Form):
     def _ask(self, question: Question) -> None:
         name, header = question.column.field, question.column.header
         choices = PERCEPTION_SCALES if name == "perception" else SCALES
-        hint = "" if question.answer else "The numbers could be either, so pick one."
+        doubt = "don’t fit that header" if question.column.scale else "could be either"
+        hint = "" if question.answer else f"The numbers {doubt}, so pick one."
         label = f"The numbers under “{header}” are"
         self.fields[name] = fields.one_of(label, choices, required=False, help_text=hint)
         self.posted[name] = question.answer or ""

@@ -8,9 +8,12 @@ from django.core.exceptions import ValidationError
 from msgspec.structs import asdict, replace
 
 from chases.forms.moves import S, Tool
-from chases.forms.participants import CREATURE, figure_fields
+from chases.forms.participants import CREATURE, count_by_name, figure_fields
 from chases.models import Participant, Role
 from chases.rules.creatures import Creature
+
+# Left empty, a bonus is its ability's modifier.
+BONUSES = {"stealth": "dex", "con_save": "con"}
 
 
 class JoinTool(Tool[S]):
@@ -39,6 +42,8 @@ class JoinTool(Tool[S]):
         self.monster = Role.PURSUER in self.ROLES
 
     def clean(self) -> None:
+        if self.cleaned_data.get("role") == Role.PURSUER and not self.cleaned_data.get("saved"):
+            count_by_name(self)
         if not (self.errors or self.cleaned_data.get("saved") or self.cleaned_data["name"]):
             raise ValidationError({"name": "Give a name, or pick someone from the roster."})
 
@@ -58,12 +63,19 @@ class CreatureTool(Tool[S]):
         self.monster = not creature.character
         self.figures = ["name", *([] if creature.character else ["count"]), "exhaustion", *CREATURE]
         self.fields |= figure_fields(self.figures)
-        self.edit({**self.initial, **asdict(creature)})
+        figures = asdict(creature)
+        self.plain = {bonus for bonus, base in BONUSES.items() if figures[bonus] == figures[base]}
+        self.edit({**self.initial, **figures, **dict.fromkeys(self.plain)})
+
+    def clean(self) -> None:
+        # A pack may shrink in play and keep its name.
+        if self.cleaned_data.get("name") != self.creature.name:
+            count_by_name(self)
 
     def edited(self) -> Creature:
         edits = {name: value for name, value in self.edits().items() if name in self.figures}
         exhaustion = edits.pop("exhaustion", self.creature.exhaustion)
-        for skill, ability in (("stealth", "dex"), ("con_save", "con")):
-            if edits.get(skill, 0) is None:
-                edits[skill] = self.cleaned_data[ability]
+        for bonus, base in BONUSES.items():
+            if edits.get(bonus) is None and (bonus in edits or bonus in self.plain):
+                edits[bonus] = edits.get(base, getattr(self.creature, base))
         return replace(self.creature, **edits).at_exhaustion(exhaustion)

@@ -54,6 +54,7 @@ KINDS = {
             "check": escape.CheckStep,
             "attempt": escape.AttemptForm,
             "result": escape.ResultForm,
+            "rest": pursuit.RestForm,
             "creature": escape.EscapeCreature,
             "join": escape.JoinEscape,
             "pursue": pursuit_tools.PursueTool,

@@ -3,6 +3,7 @@
 from typing import Any, ClassVar, Generic, TypeVar
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
 from chases.forms import fields
@@ -11,6 +12,7 @@ from chases.rules.base import Refusal, Secret
 from chases.rules.chase import End, Hide, Move, Note, State
 
 S = TypeVar("S", bound=State)
+FIFTH_SECRETS: tuple[Secret, ...] = ("name", "difficulty", "figures", "odds")
 
 
 class MoveForm(forms.Form, Generic[S]):
@@ -33,6 +35,20 @@ class MoveForm(forms.Form, Generic[S]):
 
     def unknown(self) -> Refusal:
         return Refusal("That button is not on this form. Reload the page.")
+
+
+class D20Form(MoveForm[S]):
+    """A roll that takes real dice when `do` is "dice"."""
+
+    d20 = fields.Number("d20", 1, 20)
+    second = fields.Number("Second d20", 1, 20)
+
+    def clean(self) -> None:
+        if self.do == "dice" and not (self.errors or self.cleaned_data["d20"]):
+            raise ValidationError("Type the d20 that was rolled.")
+
+    def faces(self) -> tuple[int, ...]:
+        return tuple(face for name in ("d20", "second") if (face := self.cleaned_data[name]))
 
 
 class Tool(MoveForm[S]):
@@ -71,7 +87,7 @@ class NoteTool(Tool[State]):
 
 class SecretsTool(Tool[State]):
     title, menu, icon = "Secrets", "Secrets", "eye-off"
-    SECRETS: ClassVar[tuple[Secret, ...]] = ("name", "difficulty", "figures", "odds")
+    SECRETS: ClassVar[tuple[Secret, ...]] = FIFTH_SECRETS
 
     def prepare(self) -> None:
         self.fields["hidden"] = fields.secrets(self.SECRETS)

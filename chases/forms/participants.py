@@ -1,17 +1,26 @@
 """The figures of characters, pursuers and threats, wherever they are typed."""
 
+import re
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from msgspec.structs import replace
 
 from chases.forms import fields
 from chases.forms.fields import Number, flag, modifier
 from chases.models import Campaign, Game, Participant, Role
-from chases.readers.party import MAX_ROSTER
+from chases.readers.party import MAX_ROSTER, same_name
 from chases.rules.countdown.ruleset import MAX_DIFFICULTY
 from chases.rules.countdown.state import TRAITS
-from chases.rules.creatures import DEAD, MAX_COUNT, MAX_PERCEPTION, MAX_SPEED
+from chases.rules.creatures import (
+    DEAD,
+    MAX_COUNT,
+    MAX_PERCEPTION,
+    MAX_SPEED,
+    Creature,
+    still_winded,
+)
 
 FIGURES: dict[str, forms.Field] = {
     "name": fields.Line("Name", required=True),
@@ -61,6 +70,21 @@ def figure_fields(names: list[str]) -> dict[str, forms.Field]:
     return {name: FIGURES[name].__deepcopy__({}) for name in names}
 
 
+def count_by_name(form: forms.Form) -> None:
+    """A name such as "5 wolves" says how many there are. Call this while cleaning the form."""
+    typed = form.cleaned_data
+    named = re.match(r"([1-9]\d{0,8}) ?[x×]? ", typed.get("name", ""), re.IGNORECASE)
+    if not (named and "count" in typed):
+        return
+    if not (form["count"].data or "").strip():
+        try:
+            typed["count"] = form.fields["count"].clean(named[1])
+        except ValidationError as error:
+            form.add_error("name", error)
+    elif typed["count"] != int(named[1]):
+        form.add_error("count", f"The name says {named[1]}. Change one to fit the other.")
+
+
 class ParticipantForm(forms.Form):
     def __init__(self, participant: Participant, data: Any = None, **options: Any) -> None:
         self.participant = participant
@@ -75,16 +99,44 @@ class ParticipantForm(forms.Form):
             field.show_hidden_initial = bool(participant.pk)
 
     def clean(self) -> None:
+        count_by_name(self)
         if not self.participant.pk and self.participant.campaign.participants.count() >= MAX_ROSTER:
             raise ValidationError(f"A roster holds at most {MAX_ROSTER:,} entries.")
 
     def unsaved(self) -> Participant:
-        participant = self.participant
-        for name in self.changed_data if participant.pk else self.fields:
+        participant, was = self.participant, self.participant.exhaustion
+        edited = [*self.changed_data, *self.fields.keys() & {"count"}]
+        for name in edited if participant.pk else self.fields:
             setattr(participant, name, self.cleaned_data[name])
-        participant.winded = min(participant.winded, participant.exhaustion)
+        participant.winded = still_winded(participant.winded, was, participant.exhaustion)
         return participant
 
     def save(self) -> Participant:
         self.unsaved().save()
         return self.participant
+
+
+class Newcomer(ParticipantForm):
+    """Someone typed into a chase's setup, who may be on the roster already."""
+
+    def clean(self) -> None:
+        super().clean()
+        if self.errors or self.participant.role != Role.CHARACTER or self.twin():
+            return
+        party = self.participant.campaign.participants.filter(role=Role.CHARACTER)
+        for name in party.values_list("name", flat=True):
+            if same_name(name) == same_name(self.cleaned_data["name"]):
+                raise ValidationError({"name": f"{name} is already on the roster: tick them."})
+
+    def twin(self) -> Participant | None:
+        """The roster's entry with this name and these figures, in a group of any size."""
+        new = self.unsaved()
+        alike = new.campaign.participants.filter(role=new.role, name__iexact=new.name)
+        if new.note:
+            alike = alike.filter(note=new.note)
+
+        def figures(each: Participant) -> Creature:
+            return replace(each.creature(), key="", name="", count=1, winded=0)
+
+        same = (each for each in alike if each.runner().traits == new.runner().traits)
+        return next((each for each in same if figures(each) == figures(new)), None)

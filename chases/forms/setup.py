@@ -2,17 +2,20 @@
 
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
+from urllib.parse import urlencode
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
+from chases import play
 from chases.forms import fields
-from chases.forms.participants import ParticipantForm
+from chases.forms.moves import FIFTH_SECRETS
+from chases.forms.participants import Newcomer
 from chases.models import Campaign, Participant, Role, Status, new_key
 from chases.rules.base import MAX_PARTICIPANTS, Secret
 from chases.rules.chase import State
-from chases.rules.creatures import MAX_COUNT, Creature
+from chases.rules.creatures import DEAD, MAX_COUNT, Creature
 
 
 class Entry(NamedTuple):
@@ -39,6 +42,7 @@ class Setup(forms.Form):
     SECRETS: ClassVar[tuple[Secret, ...]]
     # The roles that can be added from the form.
     NEWCOMERS: ClassVar[tuple[Role, ...]]
+    DEAD = DEAD
 
     key = forms.RegexField(r"^[a-z0-9]{10}\Z", widget=forms.HiddenInput)
     name = fields.Line("Name this chase")
@@ -55,7 +59,7 @@ class Setup(forms.Form):
         self.newcomers = {role: self._newcomer(role) for role in self.NEWCOMERS}
 
     def defaults(self) -> dict[str, object]:
-        party = [entry.key for entry in self.entries(Role.CHARACTER)]
+        party = self.living()
         hidden = [secret for secret in self.campaign.hidden if secret in self.SECRETS]
         return {"key": new_key(), "who": party[:MAX_PARTICIPANTS], "hidden": hidden}
 
@@ -85,6 +89,9 @@ class Setup(forms.Form):
     def entries(self, role: str) -> list[Entry]:
         return [entry for entry in self.roster if entry.role == role]
 
+    def living(self) -> list[str]:
+        return [each.key for each in self.entries(Role.CHARACTER) if each.exhaustion < DEAD]
+
     @property
     def ticked(self) -> set[str]:
         return set(self.posted.getlist("who"))
@@ -94,20 +101,27 @@ class Setup(forms.Form):
         latest = self.campaign.chases.filter(deleted=None).exclude(status=Status.PREPARED)
         return QueryDict(latest.order_by("-pk").values_list("setup", flat=True).first() or "")
 
-    def _newcomer(self, role: Role) -> ParticipantForm:
+    def set_up_with(self, field: str) -> State | None:
+        """The first state of the latest chase for which this field had the value it has now."""
+        pair = urlencode({field: self.posted.get(field, "")})
+        chase = self.campaign.chases.filter(setup__contains=f"&{pair}").order_by("pk").last()
+        return play.first_state(chase) if chase else None
+
+    def _newcomer(self, role: Role) -> Newcomer:
         typed = any(value for name, value in self.posted.items() if name.startswith(f"{role}-"))
         newcomer = Participant(campaign=self.campaign, role=role)
         data = self.posted if typed else None
-        return ParticipantForm(newcomer, data, prefix=role, use_required_attribute=False)
+        return Newcomer(newcomer, data, prefix=role, use_required_attribute=False)
 
-    def _named_newcomers(self) -> list[ParticipantForm]:
+    def _named_newcomers(self) -> list[Newcomer]:
         return [form for form in self.newcomers.values() if form.is_bound and form.is_valid()]
 
     def enrol(self) -> None:
         """Save the newcomers to the roster, tick them, and empty their fields."""
         for form in self._named_newcomers():
-            saved = form.save()
-            self.posted.appendlist("who", saved.key)
+            if saved := form.twin():
+                self.fill({f"count-{saved.key}": form.cleaned_data.get("count")})
+            self.posted.appendlist("who", (saved or form.save()).key)
             for name in form.fields:
                 self.posted.pop(form.add_prefix(name), None)
 
@@ -120,7 +134,13 @@ class Setup(forms.Form):
         known = {entry.key for entry in self.roster}
         saved = self.campaign.participants.filter(key__in=[key for key in keys if key in known])
         # Someone typed in but not yet added takes part too.
-        self.cast = [*saved, *(form.unsaved() for form in self._named_newcomers())]
+        cast = {each.key: each for each in saved}
+        self.typed_in: set[str] = set()
+        for form in self._named_newcomers():
+            new = form.twin() or form.unsaved()
+            cast[new.key], new.count = new, form.unsaved().count
+            self.typed_in.add(new.key)
+        self.cast = list(cast.values())
         if not self.playing(Role.CHARACTER):
             raise ValidationError("Tick or add at least one character.")
 
@@ -134,7 +154,7 @@ class Setup(forms.Form):
 class SidesSetup(Setup):
     """A 5e chase: the party on one side and monsters on the other."""
 
-    SECRETS = ("name", "difficulty", "figures", "odds")
+    SECRETS = FIFTH_SECRETS
     NEWCOMERS = (Role.CHARACTER, Role.PURSUER)
 
     flees = fields.one_of("Who flees", [("party", "The party"), ("monsters", "The monsters")])
@@ -144,14 +164,16 @@ class SidesSetup(Setup):
         defaults = super().defaults()
         monsters, last = [each.key for each in self.entries(Role.PURSUER)], self.last_time()
         again = [key for key in monsters if key in last.getlist("who")] or monsters[-1:]
-        party = [entry.key for entry in self.entries(Role.CHARACTER)]
-        return defaults | {"who": party + again, "flees": "party", "ground": ["walk", "fly"]}
+        who = self.living() + again
+        return defaults | {"who": who, "flees": "party", "ground": ["walk", "fly"]}
 
     def clean(self) -> None:
         super().clean()
         if not self.playing(Role.PURSUER):
             raise ValidationError("Tick or add at least one monster.")
         for monster in self.playing(Role.PURSUER):
+            if monster.key in self.typed_in:
+                continue
             count = fields.Number("", 1, MAX_COUNT, monster.count)
             try:
                 monster.count = count.clean(self.posted.get(f"count-{monster.key}"))

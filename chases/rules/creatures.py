@@ -1,12 +1,12 @@
 """A 5e creature's figures, and what exhaustion does to them in each edition."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta
 from msgspec.structs import replace
 
-from chases.rules.base import Key, Modifier, Name, Value
+from chases.rules.base import MAX_PARTICIPANTS, Key, Modifier, Name, Refusal, Value
 from chases.rules.dice import Mode
 from chases.rules.events import Event, Veiled, say, veil, whisper
 
@@ -39,6 +39,16 @@ FIGURE_NAMES = {
     "tireless": "immune to exhaustion",
     "exhaustion": "exhaustion",
 }
+
+
+def check_room(entries: int) -> None:
+    if entries > MAX_PARTICIPANTS:
+        raise Refusal(f"A chase takes at most {MAX_PARTICIPANTS} entries.")
+
+
+def still_winded(winded: int, was: int, now: int) -> int:
+    """When exhaustion falls, the levels from pursuits go first."""
+    return max(0, winded - max(0, was - now))
 
 
 class Creature(Value):
@@ -115,4 +125,9 @@ class Creature(Value):
         if self.tireless and level > self.exhaustion:
             return self
         gained = self.gained + level - self.exhaustion
-        return replace(self, exhaustion=level, gained=gained, winded=min(self.winded, level))
+        winded = still_winded(self.winded, self.exhaustion, level)
+        return replace(self, exhaustion=level, gained=gained, winded=winded)
+
+    def rejoining(self, earlier: Iterable["Creature"]) -> "Creature":
+        """Someone who was in this chase before still has what it gave them."""
+        return replace(self, gained=sum(each.gained for each in earlier if each.key == self.key))

@@ -110,14 +110,14 @@ def test_an_escape(table, edition, second_chance):
     tap(dm, "Undo")
     expect(dm.get_by_label("Plenty of cover")).not_to_be_checked()
     dm.locator("#check-d20").fill("2")
-    tap(dm, "Use the die for Escape check")
+    tap(dm, "Use die for Escape check")
     expect(phone.locator("#ending")).to_have_text("The party is caught")
-    expect(dm.locator("#aftermath")).to_contain_text("Exhaustion is now 1")
+    expect(dm.locator("#aftermath")).to_contain_text("Set exhaustion to 1")
 
     tap(dm, "Try again")
     expect(dm.locator("#attempt-check .chance b")).to_have_text(second_chance)
     dm.locator("#check-d20").fill("19")
-    tap(dm, "Use the die for Escape check")
+    tap(dm, "Use die for Escape check")
     expect(phone.locator("#ending")).to_have_text("The party got away")
     assert loads == []
     dm.get_by_role("link", name="Back to the campaign").click()
@@ -138,8 +138,11 @@ def test_a_roll_does_not_go_ahead_on_a_distance_that_was_refused(table):
     table.campaign("5e", ["Ash"], ["Ruffian"])
     table.start("escape")
     dm.get_by_label("Distance").fill("far")
-    dm.get_by_role("button", name="Roll Escape check").click()
-    expect(dm.locator("#notice")).to_contain_text("“far” is not a whole number")
+    # Before the refusal, and after it.
+    for _ in range(2):
+        with dm.expect_response(lambda response: response.status == 422):
+            dm.get_by_role("button", name="Roll Escape check").click()
+        expect(dm.locator("#notice")).to_contain_text("“far” is not a whole number")
     expect(dm.get_by_label("Distance")).to_have_value("far")
     with moved(dm):
         dm.get_by_label("Distance").fill("60")

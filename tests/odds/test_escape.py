@@ -3,7 +3,8 @@ from msgspec.structs import replace
 
 from chases.odds.escape import chance, what_ifs
 from chases.rules.creatures import Creature
-from chases.rules.escape.state import Escape, Scene
+from chases.rules.escape.scene import Scene
+from chases.rules.escape.state import Escape
 
 
 def escape(scene, edition="2024", **figures):

@@ -12,7 +12,8 @@ from chases.rules.chase import aftermath
 from chases.rules.creatures import Creature
 from chases.rules.escape.moves import Attempt, Conclude, Join, Leave, RollInitiative, TryAgain
 from chases.rules.escape.reckoning import FACT_NAMES, dc_for
-from chases.rules.escape.state import Escape, Scene
+from chases.rules.escape.scene import Scene
+from chases.rules.escape.state import Escape
 
 CASES = json.loads((Path(__file__).parents[1] / "cases/escape.json").read_text())
 

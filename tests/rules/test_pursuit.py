@@ -12,7 +12,6 @@ from chases.rules.pursuit.overrules import (
     Join,
     Leave,
     Pick,
-    Rest,
     SetCourse,
     SetCreature,
     SetRunner,
@@ -21,6 +20,7 @@ from chases.rules.pursuit.overrules import (
     Split,
 )
 from chases.rules.pursuit.places import COURSES, TABLES
+from chases.rules.pursuit.rest import Rest
 from chases.rules.pursuit.rolls import Cancel, Initiative, Roll, RollComplication
 from chases.rules.pursuit.state import begin
 from chases.rules.pursuit.turns import Catch, EndRound, Run

@@ -8,7 +8,8 @@ from chases.rules.base import Refusal
 from chases.rules.chase import State, Together
 from chases.rules.creatures import Creature
 from chases.rules.escape import moves as escapes
-from chases.rules.escape.state import Escape, Scene
+from chases.rules.escape.scene import Scene
+from chases.rules.escape.state import Escape
 from chases.rules.pursuit.changes import Pursue, Settle
 from chases.rules.pursuit.course import Course
 from chases.rules.pursuit.overrules import SetCreature, SetRunner, SetStatus, Shift

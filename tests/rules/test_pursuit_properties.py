@@ -15,6 +15,7 @@ from chases.rules.pursuit import overrules, taps
 from chases.rules.pursuit.changes import Pursue, Settle
 from chases.rules.pursuit.course import Course
 from chases.rules.pursuit.places import COURSES
+from chases.rules.pursuit.rest import Rest
 from chases.rules.pursuit.rolls import Cancel, Roll
 from chases.rules.pursuit.state import Pursuit, begin
 from chases.rules.pursuit.turns import STRIDES, Catch, EndRound
@@ -69,7 +70,7 @@ def overrule(state, rng):
             overrules.Split(one.key, rng.choice([None, 1, number])),
             overrules.Join(creature(rng, f"new-{rng.randrange(9)}", rng.random() < 0.5), number),
             overrules.Leave(one.key),
-            overrules.Rest(),
+            Rest(),
             rng.choice([End(), overrules.GiveUp("quarry"), overrules.GiveUp("pursuers")]),
             Cancel(),
             Settle(),
@@ -98,7 +99,7 @@ def test_every_state_is_storable_and_can_be_played_on(seed):
                 continue
         stored = msgspec.json.encode((state, events))
         assert msgspec.json.decode(stored, type=tuple[State, Events]) == (state, events)
-        assert len({each.key for each in state.creatures}) == len(state.creatures)
+        assert len({each.key for each in state.everyone}) == len(state.everyone)
         assert all(each.winded <= each.exhaustion for each in state.creatures)
         if isinstance(state, Pursuit):
             assert state.over == (state.due is None)

@@ -89,3 +89,28 @@ def test_each_number_of_the_check_can_be_overruled(dm):
     assert result(dm.move(chase, "bonus", modifier="-1"))["mode"] == "disadvantage"
     found = result(dm.move(chase, "check", facts=["cover"], dc="12"))
     assert found == {"verdict": "check", "bonus": 1, "dc": 12, "mode": "advantage", "chance": 0.75}
+
+
+def test_an_overruled_roll_replaces_the_factors(dm):
+    chase = dm.start(dm.campaign("5e", ["Ash"], ["Wolf"]), "escape")
+    console = dm.move(chase, "check", facts=["cover"], mode="disadvantage", dc=12).text
+    assert "Overruled: DC 12, disadvantage" in console
+    for page in (console, dm.board(chase.campaign)):
+        assert "with disadvantage" in page and "Advantage: Plenty" not in page
+
+
+def test_a_ruling_is_private_only_if_the_board_keeps_it_so(dm):
+    chase = dm.start(dm.campaign("5e", ["Ash"], ["Wolf"]), "escape")
+    dm.move(chase, "bonus", modifier=2)
+    console = dm.move(chase, "check", facts=["cover", "pursuer_tracker"]).text
+    heard = [event.told(chase.state.hidden) for move in chase.news for event in move]
+    assert heard == ["The DM’s own modifier was +2.", "There was plenty of cover."]
+    assert "A tracker led the pursuers." in console
+
+
+def test_places_show_once_everyone_has_initiative(dm):
+    chase = dm.start(dm.campaign("5e", ["Ash"], ["Wolf"]), "escape")
+    typed = {"distance": 30, "cause": "combat", "initiative-ash": 3}
+    assert "1st" not in dm.move(chase, "start", **typed).text
+    page = dm.move(chase, "start", **typed, **{"initiative-wolf": 9}).text
+    assert re.findall(r"(\d\w\w) · (\w+)", page) == [("2nd", "Flees"), ("1st", "Pursues")]

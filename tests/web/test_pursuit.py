@@ -120,7 +120,7 @@ class TestRoster:
     def test_exhaustion_and_a_rest_reach_the_roster_and_undo_takes_them_back(self, dm):
         chase = pursuit(dm, characters=[{"name": "Ash", "exhaustion": 1}, "Bo"])
         tire(dm, chase)
-        assert "Exhaustion is now 2 (+1)" in dm.move(chase, "end", "pursuers").text
+        assert "Set exhaustion to 2" in dm.move(chase, "end", "pursuers").text
         dm.move(chase, "rest")
         seen = [on_roster(chase)]
         for _ in range(3):
@@ -135,7 +135,9 @@ class TestRoster:
         assert "Take a rest" in dm.client.get(chase.campaign.get_absolute_url()).text
         dm.client.post(f"/campaigns/{chase.campaign_id}/rest/")
         assert on_roster(chase) == (1, 0)
-        dm.move(chase, "rest")
+        assert "Take a rest" not in dm.client.get(chase.get_absolute_url()).text
+        assert dm.post(chase, "rest").status_code == 422
+        dm.move(chase, "undo")
         assert on_roster(chase) == (1, 0)
 
 
@@ -150,7 +152,7 @@ class TestChangingKind:
         assert aftermath(chase.state).text.splitlines()[:3] == [
             "1 of 2 got away",
             "Bo: Got away. Nothing to mark.",
-            "Ash: Caught. Take 3 damage, Exhaustion is now 1 (+1).",
+            "Ash: Caught. Take 3 damage, Set exhaustion to 1.",
         ]
         dm.move(chase, "undo")
         assert "Dash twice" in dm.move(chase, "undo").text
@@ -207,7 +209,7 @@ class TestTables:
 def seen(chase):
     """Everything that a phone can fetch, apart from the version."""
     link = f"/b/{chase.campaign.token}/"
-    pages = [Client().get(link + rest).text for rest in ("", "now/", "pursuit/odds/")]
+    pages = [Client().get(link + rest).text for rest in ("", "now/", "odds/")]
     return [re.sub(r"\d{13}", "", page.replace(link, "")) for page in pages]
 
 
@@ -293,5 +295,5 @@ def test_another_dms_pursuit_pages_are_missing(dm, client, django_user_model):
     client.force_login(other, "django.contrib.auth.backends.ModelBackend")
     posts = [f"{mine}rest/", f"{mine}tables/new/", f"{mine}new/pursuit/odds/", table]
     replies = [client.post(path) for path in (*posts, f"{table}delete/")]
-    replies.append(client.get(f"/chases/{chase.pk}/pursuit/odds/"))
+    replies.append(client.get(f"/chases/{chase.pk}/odds/"))
     assert {reply.status_code for reply in replies} == {404}

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from typing import cast
 
 from django import forms
-from django.core.exceptions import ValidationError
 from msgspec.structs import asdict, replace
 
 from chases import play, roster
@@ -12,7 +11,7 @@ from chases.forms import fields
 from chases.forms.escape.setup import CAUSES
 from chases.forms.fields import Number
 from chases.forms.joining import CreatureTool, JoinTool
-from chases.forms.moves import MoveForm
+from chases.forms.moves import D20Form, MoveForm
 from chases.rules import dice
 from chases.rules.base import Refusal
 from chases.rules.chase import Hide, Move, Together
@@ -20,7 +19,8 @@ from chases.rules.countdown.state import Countdown
 from chases.rules.creatures import MAX_DISTANCE
 from chases.rules.escape import moves
 from chases.rules.escape.reckoning import FACT_NAMES
-from chases.rules.escape.state import MAX_DC, Escape, Result
+from chases.rules.escape.scene import MAX_DC
+from chases.rules.escape.state import Escape, Result
 
 MODES = [
     ("", "By the factors"),
@@ -103,15 +103,8 @@ class CheckStep(SceneForm):
         return self.rule(facts=facts, can_hide=typed["can_hide"], dc=typed["dc"], **unset)
 
 
-class AttemptForm(MoveForm[Escape]):
+class AttemptForm(D20Form[Escape]):
     """`who` is "check" or "stealth", and `do` is "roll" or "dice"."""
-
-    d20 = Number("d20", 1, 20)
-    second = Number("Second d20", 1, 20)
-
-    def clean(self) -> None:
-        if self.do == "dice" and not (self.errors or self.cleaned_data["d20"]):
-            raise ValidationError("Type the d20 that was rolled.")
 
     def move(self) -> Move:
         hiding = self.who == "stealth"
@@ -120,8 +113,7 @@ class AttemptForm(MoveForm[Escape]):
             raise Refusal("There is no roll to make: see the distance and the speeds.")
         if self.do not in ("roll", "dice"):
             raise self.unknown()
-        typed = tuple(face for face in self.cleaned_data.values() if face)
-        faces = dice.roll_d20s(check.mode) if self.do == "roll" else typed
+        faces = dice.roll_d20s(check.mode) if self.do == "roll" else self.faces()
         return moves.Attempt("stealth" if hiding else "check", faces)
 
 

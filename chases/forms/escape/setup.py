@@ -3,7 +3,8 @@ from django import forms
 from chases.forms.fields import Number
 from chases.forms.setup import SidesSetup
 from chases.rules.creatures import MAX_DISTANCE
-from chases.rules.escape.state import Escape, Scene
+from chases.rules.escape.scene import Scene
+from chases.rules.escape.state import Escape
 
 CAUSES = [
     ("combat", "Combat"),
@@ -17,7 +18,7 @@ class EscapeSetup(SidesSetup):
     template = "setup/escape.html"
 
     distance = Number(
-        "Distance (ft)", 0, MAX_DISTANCE, help_text="Leave it empty until everyone has had a turn."
+        "Distance (ft)", 0, MAX_DISTANCE, help_text="Clear it to give it after everyone’s turn."
     )
     cause = forms.ChoiceField(label="What led here", choices=CAUSES)
 

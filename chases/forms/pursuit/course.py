@@ -46,16 +46,21 @@ class CourseFields:
         self.tables: dict[str, Table | None] = {NONE: None}
         self.tables |= {rule.key: table_of(rule) for rule in own_tables(campaign)}
         self.tables |= {str(place): table for place, table in TABLES.items()}
+        self.kept = ""
         # A chase holds a copy, whose original may have been edited or deleted since.
         if current and current.table not in self.tables.values():
-            self.tables[KEPT] = current.table
+            self.keep(KEPT, current.table)
+
+    def keep(self, key: str, copy: Table | None) -> None:
+        self.tables[key] = copy
+        self.kept = key
 
     def fields(self) -> dict[str, forms.Field]:
         def choice(label: str, choices: Any) -> forms.Field:
             return forms.ChoiceField(label=label, choices=[USUAL, *choices], required=False)
 
         tables = [
-            (key, table.name + " (as it was)" * (key == KEPT) if table else "None")
+            (key, table.name + " (as it was)" * (key == self.kept) if table else "None")
             for key, table in self.tables.items()
         ]
         sight = Number("Sight (ft)", 0, MAX_DISTANCE)

@@ -2,12 +2,14 @@
 
 from django.core.exceptions import ValidationError
 
+from chases import roster
 from chases.forms.fields import Number
-from chases.forms.moves import MoveForm
+from chases.forms.moves import D20Form, MoveForm
 from chases.rules.chase import Move
+from chases.rules.escape.state import Escape
 from chases.rules.pursuit import taps
 from chases.rules.pursuit.course import COMPLICATION_DIE
-from chases.rules.pursuit.overrules import Rest
+from chases.rules.pursuit.rest import Rest
 from chases.rules.pursuit.rolls import Cancel, Roll, RollComplication
 from chases.rules.pursuit.state import MAX_INITIATIVE, Pursuit
 from chases.rules.pursuit.turns import STRIDES, Catch, EndRound, Pace, Stride, stride
@@ -47,22 +49,14 @@ class TurnForm(MoveForm[Pursuit]):
         return taps.turn(self.state, self.who, self.do)
 
 
-class RollForm(TurnForm):
+class RollForm(TurnForm, D20Form[Pursuit]):
     """A d20 test: its outcome, its real dice or the app's."""
-
-    d20 = Number("d20", 1, 20)
-    second = Number("Second d20", 1, 20)
-
-    def clean(self) -> None:
-        if self.do == "dice" and not (self.errors or self.cleaned_data["d20"]):
-            raise ValidationError("Type the d20 that was rolled.")
 
     def move(self) -> Move:
         if self.do == "roll":
             return taps.roll_for(self.state, self.who)
         if self.do == "dice":
-            faces = tuple(face for face in self.cleaned_data.values() if face)
-            return taps.follow(self.state, Roll(self.who, faces))
+            return taps.follow(self.state, Roll(self.who, self.faces()))
         if self.do in ("passed", "failed"):
             return taps.follow(self.state, Roll(self.who, self.do == "passed"))
         return super().move()
@@ -107,6 +101,10 @@ class SightForm(TickedForm):
         return taps.follow(self.state, EndRound(self.ticked()))
 
 
-class RestForm(MoveForm[Pursuit]):
-    def move(self) -> Move:
-        return Rest()
+class RestForm(MoveForm[Pursuit | Escape]):
+    def move(self) -> Rest:
+        keys = [each.key for each in self.state.everyone if each.character and each.winded]
+        return Rest(roster.unrested(self.chase.campaign, keys))
+
+    def offered(self) -> bool:
+        return bool(self.move().levels(self.state))

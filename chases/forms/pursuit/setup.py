@@ -13,6 +13,7 @@ from chases.rules.pursuit.places import COURSES
 from chases.rules.pursuit.state import Pursuit, begin
 
 HEAD_START = 60
+GONE = "That table has been deleted. Choose another."
 
 
 class PursuitSetup(SidesSetup):
@@ -23,7 +24,14 @@ class PursuitSetup(SidesSetup):
     def __init__(self, campaign: Campaign, data: QueryDict | None = None) -> None:
         self.choices = CourseFields(campaign)
         super().__init__(campaign, data)
+        if (table := self.posted.get("table")) and table not in self.choices.tables:
+            self._replace_deleted(table)
         self.fields |= self.choices.fields()
+        self.fields["table"].error_messages["invalid_choice"] = GONE
+
+    def _replace_deleted(self, table: str) -> None:
+        if isinstance(earlier := self.set_up_with("table"), Pursuit):
+            self.choices.keep(table, earlier.course.table)
 
     def defaults(self) -> dict[str, object]:
         last = self.last_time()

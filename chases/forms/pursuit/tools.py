@@ -3,18 +3,17 @@
 from collections.abc import Collection
 from typing import cast
 
-from msgspec.structs import replace
-
 from chases.forms.fields import Number
 from chases.forms.joining import CreatureTool, JoinTool
 from chases.forms.moves import Tool
 from chases.forms.pursuit.course import CourseFields
+from chases.rules.base import Refusal
 from chases.rules.chase import End, Move, Together
 from chases.rules.creatures import MAX_COUNT, MAX_DISTANCE
+from chases.rules.escape.reckoning import compare_speeds
 from chases.rules.escape.state import ConRule, Escape
 from chases.rules.pursuit import overrules, taps
-from chases.rules.pursuit.changes import Pursue, Settle
-from chases.rules.pursuit.places import COURSES
+from chases.rules.pursuit.changes import Pursue, Settle, course_for
 from chases.rules.pursuit.state import MAX_INITIATIVE, MAX_TALLY, Pursuit, Status
 
 QUARRY_ONLY = ("away", "caught")
@@ -48,6 +47,11 @@ class RunnerTool(CreatureTool[Pursuit]):
         self.fields["feet"].widget.attrs["placeholder"] = "30 or −30"
         self.initial = {name: getattr(runner, name) for name in ("initiative", "dashes", "damage")}
         self.show(runner.creature)
+
+    def speeds(self) -> list[str]:
+        """The fields that decide how fast this runner is here."""
+        usable = [each for each in self.state.course.ground if getattr(self.creature, each)]
+        return [*(usable or self.state.course.ground)]
 
     def shortcuts(self) -> list[tuple[str, str]]:
         runner, flees = self.runner, self.state.flees(self.runner)
@@ -112,9 +116,19 @@ class EndPursuit(Tool[Pursuit]):
     title, menu, icon, button = "End the pursuit", "End", "flag", "Stop where everyone stands"
     template = "pursuit/end.html"
 
+    def no_check(self) -> str:
+        """Why settling would bring no roll, if the speeds alone decide it."""
+        try:
+            verdict, reason = compare_speeds(Settle().apply(self.state)[0].figures)
+        except Refusal:
+            return ""
+        result = "there is no escape" if verdict == "impossible" else "the quarry gets away"
+        return "" if verdict == "check" else f"Settling now brings no check: {result}. {reason}"
+
     def shortcuts(self) -> list[tuple[str, str]]:
+        how = "by the speeds" if self.no_check() else "with one escape check"
         return [
-            ("settle", "Settle it with one escape check"),
+            ("settle", f"Settle it {how}"),
             ("pursuers", "The pursuers give up"),
             ("quarry", "The quarry gives up"),
         ]
@@ -134,10 +148,7 @@ class PursueTool(Tool[Escape]):
 
     def prepare(self) -> None:
         scene, earlier = self.state.scene, self.state.pursuit
-        usual = COURSES["forest" if scene.cause == "wilderness" else "streets"]
-        if scene.facts.get("cover"):
-            usual = replace(usual, cover="much")
-        course = replace(earlier.course if earlier else usual, ground=scene.ground)
+        course = course_for(self.state)
         self.choices = CourseFields(self.chase.campaign, course)
         self.fields |= self.choices.fields()
         self.initial = self.choices.values(course, earlier.dice if earlier else "app")

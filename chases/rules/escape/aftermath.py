@@ -1,6 +1,7 @@
 from chases.rules.aftermath import Aftermath, Fate, Tone
 from chases.rules.creatures import Creature
-from chases.rules.escape.state import Cause, Escape, Result
+from chases.rules.escape.scene import Cause
+from chases.rules.escape.state import Escape, Result
 from chases.rules.marks import marks
 from chases.rules.pursuit import aftermath as pursuit
 from chases.rules.pursuit.state import Pursuit, Status
@@ -24,29 +25,29 @@ RESUMES: dict[Cause, str] = {
 def aftermath(state: Escape) -> Aftermath:
     away, fate = state.result in ("escaped", "hid"), FATES[state.result]
     tone: Tone = "mixed" if not state.result else "won" if away == state.party_flees else "lost"
-    damage = {each.key: each.damage for each in state.pursuit.runners} if state.pursuit else {}
 
     def told(creature: Creature, how: str) -> Fate:
-        to_mark = marks(creature, damage.get(creature.key, 0))
+        to_mark = marks(creature, state.damage(creature))
         return Fate(creature.key, creature.label, how, tone, to_mark)
 
     fates = [told(each, fate) for each in state.fleeing]
     fates += [told(each, "Gave chase") for each in state.pursuers if each.character]
+    fates += pursuit.leavers(state.leavers)
     own = Aftermath(_headline(state), tone, tuple(fates), _next(state))
     return _with_pursuit(own, state, state.pursuit) if state.pursuit else own
 
 
 def _with_pursuit(own: Aftermath, state: Escape, earlier: Pursuit) -> Aftermath:
     """Add those who were out of the pursuit before it came down to this escape."""
-    here = {creature.key for creature in state.creatures}
-    out = [each for each in earlier.runners if not each.running and each.key not in here]
     headline, tone = own.headline, own.tone
-    if state.result and (quarry := [each.status for each in out if earlier.flees(each)]):
+    quarry = [each.status for each in state.out if earlier.flees(each)]
+    # Those who could not break away are not caught, so "No escape" stands unless someone is free.
+    if state.result and quarry and (state.result != "blocked" or "away" in quarry):
         status: Status = "away" if state.result in ("escaped", "hid") else "caught"
         quarry += [status] * len(state.fleeing)
         headline, tone = pursuit.headline(quarry, state.party_flees)
-    rest = pursuit.rest_note([*state.creatures, *(each.creature for each in out)])
-    return Aftermath(headline, tone, own.fates + pursuit.fates(earlier, out), own.notes + rest)
+    fates = own.fates + pursuit.fates(earlier, state.out)
+    return Aftermath(headline, tone, fates, own.notes + pursuit.rest_note(state.everyone))
 
 
 def _headline(state: Escape) -> str:

@@ -5,10 +5,11 @@ from typing import Literal
 from msgspec.structs import replace
 
 from chases.rules import dice
-from chases.rules.base import MAX_PARTICIPANTS, Refusal, Value, listed, plus, signed
-from chases.rules.creatures import DEAD, Creature
-from chases.rules.escape.reckoning import FACT_NAMES
-from chases.rules.escape.state import Escape, Result, Scene
+from chases.rules.base import Refusal, Value, listed, signed
+from chases.rules.creatures import DEAD, Creature, check_room
+from chases.rules.escape.rulings import rulings
+from chases.rules.escape.scene import Scene
+from chases.rules.escape.state import Escape, Result
 from chases.rules.events import Die, Event, Events, Veiled, say, veil, whisper
 
 FOUND_WITHIN = 10
@@ -59,9 +60,7 @@ class SetScene(Value):
         events: list[Event] = []
         if self.scene.distance not in (None, state.scene.distance):
             events.append(say("distance", f"The sides were {self.scene.distance} ft apart."))
-        old, new = _scene_facts(state), _scene_facts(after)
-        if changes := [f"{label}: {new[label]}" for label in new if new[label] != old[label]]:
-            events.append(whisper("scene", f"The DM ruled. {'. '.join(changes)}."))
+        events += rulings(state, after)
         return (after, tuple(events)) if events else (state, ())
 
 
@@ -91,8 +90,8 @@ class Attempt(Value):
         others.remove(Die("d20", face, ("figures",)))
         rolled = say(
             "roll",
-            f"{'Stealth' if hiding else 'The escape check'} came up {face}",
-            veil(f"{plus(check.bonus)} = {total}", "figures"),
+            f"{'Stealth' if hiding else 'The escape check'} showed {face} on the die",
+            veil(f", for a total of {total} ({signed(check.bonus)})", "figures"),
             veil(target, "difficulty", "figures") if hiding else veil(target, "difficulty"),
             ".",
             dice=(Die("d20", face), *others),
@@ -146,11 +145,11 @@ class Join(Value):
 
     def apply(self, state: Escape) -> tuple[Escape, Events]:
         _check_open(state)
-        new = self.creature
+        new = self.creature.rejoining(state.everyone)
         if any(creature.key == new.key for creature in state.creatures):
             raise Refusal(f"{new.name} is already in this chase.")
-        if len(state.creatures) >= MAX_PARTICIPANTS:
-            raise Refusal(f"A chase takes at most {MAX_PARTICIPANTS} entries.")
+        check_room(len(state.creatures) + 1)
+        state = replace(state, left=tuple(each for each in state.left if each.key != new.key))
         if new.character == state.party_flees:
             after = replace(state, fleeing=(*state.fleeing, new))
         else:
@@ -169,6 +168,7 @@ class Leave(Value):
             fleeing=tuple(each for each in state.fleeing if each is not leaver),
             pursuers=tuple(each for each in state.pursuers if each is not leaver),
             initiative={key: total for key, total in state.initiative.items() if key != self.key},
+            left=(*state.left, leaver) if leaver.character else state.left,
         )
         if not (after.fleeing and after.pursuers):
             raise Refusal("Each side needs someone on it. End the chase instead.")
@@ -200,7 +200,9 @@ def _finish(state: Escape, result: Result) -> tuple[Escape, Events]:
         after = replace(after, scene=replace(state.scene, distance=distance))
         return after, (say("caught", *who, f" got caught hiding, within {FOUND_WITHIN} ft!"),)
     after = after.having(*(each.at_exhaustion(each.exhaustion + 1) for each in state.fleeing))
-    events = [say("caught", *who, f" got caught, {state.scene.distance or 0} ft ahead!")]
+    events = [
+        say("caught", *who, f" got caught! The sides were {state.scene.distance or 0} ft apart.")
+    ]
     tired = [new for old, new in zip(state.fleeing, after.fleeing, strict=True) if new != old]
     tell = say if state.party_flees else whisper
     if tired:
@@ -209,18 +211,3 @@ def _finish(state: Escape, result: Result) -> tuple[Escape, Events]:
     if dead := [each.label for each in tired if each.exhaustion == DEAD]:
         events.append(tell("exhaustion", f"{listed(dead)} died of it."))
     return after, tuple(events)
-
-
-def _scene_facts(state: Escape) -> dict[str, object]:
-    scene, facts = state.scene, state.suggested_facts | state.scene.facts
-    return {
-        "Distance": "not yet known" if scene.distance is None else "known",
-        "What led here": scene.cause,
-        "Movement": ", ".join(scene.ground) or "none",
-        **{name: "yes" if facts[fact] else "no" for fact, name in FACT_NAMES.items()},
-        "Hiding is possible": "yes" if scene.can_hide else "no",
-        "Stealth is rolled by": state.sneak.label if scene.sneak else "the worst at it",
-        "Extra modifier": signed(scene.modifier),
-        "DC": "by the number of pursuers" if scene.dc is None else scene.dc,
-        "The roll": scene.mode or "by the factors",
-    }

@@ -26,6 +26,8 @@ FACT_NAMES: dict[Fact, str] = {
     "tracker": "A tracker leads the fleeing side",
     "pursuer_tracker": "A tracker leads the pursuers",
 }
+# Without the others, the factors owe nothing to the monsters' figures.
+TERRAIN: frozenset[Fact] = frozenset({"cover", "familiar", "pursuer_familiar"})
 
 
 class Figures(Value):

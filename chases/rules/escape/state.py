@@ -9,43 +9,21 @@ from chases.rules.base import (
     HIDDEN_BY_DEFAULT,
     MAX_PARTICIPANTS,
     Key,
-    Modifier,
     Refusal,
     Secret,
     Tally,
     Value,
 )
-from chases.rules.creatures import MAX_DISTANCE, USUAL_GROUND, Creature, Edition, Movement
-from chases.rules.dice import Mode
+from chases.rules.creatures import Creature, Edition
 from chases.rules.escape import reckoning
 from chases.rules.escape.reckoning import Check, Fact, Figures, Line, Verdict
-from chases.rules.pursuit.state import Pursuit
-
-MAX_DC = 60
+from chases.rules.escape.scene import Scene
+from chases.rules.pursuit.state import Pursuit, Runner
 
 Side = Annotated[tuple[Creature, ...], Meta(min_length=1, max_length=MAX_PARTICIPANTS)]
 ConRule = Literal["extremes", "average"]
-Cause = Literal["combat", "wilderness", "morale", "call"]
 # blocked: step 2 allowed no escape. found: Stealth failed.
 Result = Literal["escaped", "hid", "blocked", "caught", "found"]
-
-
-class Scene(Value):
-    """What the DM says about an escape."""
-
-    # None until everyone has had their turn.
-    distance: Annotated[int, Meta(ge=0, le=MAX_DISTANCE)] | None = None
-    cause: Cause = "combat"
-    ground: tuple[Movement, ...] = USUAL_GROUND
-    # Facts on which the DM differs from what the participants suggest.
-    facts: dict[Fact, bool] = {}
-    can_hide: bool = False
-    # Who rolls Stealth. None: whoever is worst at it.
-    sneak: Key | None = None
-    # Overrules.
-    modifier: Modifier = 0
-    dc: Annotated[int, Meta(ge=0, le=MAX_DC)] | None = None
-    mode: Mode | None = None
 
 
 class Escape(Value, tag="escape", tag_field="kind"):
@@ -62,6 +40,8 @@ class Escape(Value, tag="escape", tag_field="kind"):
     hidden: tuple[Secret, ...] = HIDDEN_BY_DEFAULT
     # The pursuit that this escape settles, as it was left. It remembers who was already out.
     pursuit: Pursuit | None = None
+    # Characters whom the DM has removed, for the aftermath.
+    left: Annotated[tuple[Creature, ...], Meta(max_length=MAX_PARTICIPANTS)] = ()
 
     @property
     def over(self) -> bool:
@@ -70,6 +50,31 @@ class Escape(Value, tag="escape", tag_field="kind"):
     @property
     def creatures(self) -> tuple[Creature, ...]:
         return self.fleeing + self.pursuers
+
+    @property
+    def out(self) -> list[Runner]:
+        """Those who were out of the pursuit before it came down to this escape."""
+        here = {creature.key for creature in self.creatures + self.left}
+        runners = self.pursuit.runners if self.pursuit else ()
+        return [each for each in runners if not each.running and each.key not in here]
+
+    @property
+    def leavers(self) -> list[Runner]:
+        """Characters removed from this escape, or from the pursuit that it settles."""
+        earlier = self.pursuit.left if self.pursuit else ()
+        left = {each.key: each for each in earlier}
+        left |= {each.key: Runner(each, damage=self.damage(each)) for each in self.left}
+        here = {creature.key for creature in self.creatures}
+        return [each for key, each in left.items() if key not in here]
+
+    @property
+    def everyone(self) -> tuple[Creature, ...]:
+        """With those who no longer take part."""
+        return self.creatures + tuple(each.creature for each in self.out + self.leavers)
+
+    def damage(self, creature: Creature) -> int:
+        runners = self.pursuit.runners + self.pursuit.left if self.pursuit else ()
+        return sum(each.damage for each in runners if each.key == creature.key)
 
     @property
     def party_flees(self) -> bool:
@@ -93,6 +98,8 @@ class Escape(Value, tag="escape", tag_field="kind"):
             self,
             fleeing=tuple(by_key.get(old.key, old) for old in self.fleeing),
             pursuers=tuple(by_key.get(old.key, old) for old in self.pursuers),
+            left=tuple(by_key.get(old.key, old) for old in self.left),
+            pursuit=self.pursuit and self.pursuit.having(*changed),
         )
 
     def speed(self, creature: Creature) -> int:

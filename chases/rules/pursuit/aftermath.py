@@ -17,10 +17,10 @@ FATES: dict[Status, str] = {
 def aftermath(state: Pursuit) -> Aftermath:
     quarry = [runner for runner in state.runners if state.flees(runner)]
     outcome = headline([runner.status for runner in quarry], state.party_flees)
-    notes = rest_note(state.creatures)
+    notes = rest_note(state.everyone)
     if spent := [runner.creature.label for runner in quarry if runner.status == "dropped"]:
         notes = (f"At the pursuers’ mercy: {listed(spent)}.", *notes)
-    return Aftermath(*outcome, fates(state, state.runners), notes)
+    return Aftermath(*outcome, fates(state, state.runners) + leavers(state.left), notes)
 
 
 def standings(state: Pursuit) -> list[Standing]:
@@ -55,6 +55,15 @@ def fates(state: Pursuit, runners: Iterable[Runner]) -> tuple[Fate, ...]:
         fate(runner)
         for runner in runners
         if state.flees(runner) or runner.creature.character or fate(runner).marks
+    )
+
+
+def leavers(runners: Iterable[Runner]) -> tuple[Fate, ...]:
+    """Of those who were removed, and still have something to mark."""
+    return tuple(
+        Fate(runner.key, runner.creature.label, "Left the chase", "mixed", to_mark)
+        for runner in runners
+        if (to_mark := marks(runner.creature, runner.damage))
     )
 
 

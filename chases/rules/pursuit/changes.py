@@ -2,12 +2,15 @@
 
 from msgspec.structs import replace
 
-from chases.rules.base import MAX_PARTICIPANTS, Refusal, Value
-from chases.rules.creatures import MAX_DISTANCE
-from chases.rules.escape.state import ConRule, Escape, Scene
+from chases.rules.base import Refusal, Value
+from chases.rules.creatures import MAX_DISTANCE, USUAL_GROUND, check_room
+from chases.rules.escape.reckoning import Fact
+from chases.rules.escape.scene import Scene
+from chases.rules.escape.state import ConRule, Escape
 from chases.rules.events import Events, say
 from chases.rules.pursuit.course import Course
-from chases.rules.pursuit.state import Dice, Pursuit, Runner, begin, placed, ranked
+from chases.rules.pursuit.places import COURSES
+from chases.rules.pursuit.state import Dice, Pursuit, Runner, begin, placed, ranked, tallied
 from chases.rules.pursuit.turns import awaited, settled
 
 
@@ -20,15 +23,12 @@ class Settle(Value):
         # A Constitution roll or a catch is owed for ground already covered.
         awaited(state, None, "initiative", "die", "stealth", "sight", "obstacle", "turn")
         quarry, pursuers, course = state.quarry, state.pursuers, state.course
-        scene = Scene(
+        scene = replace(
+            state.scene,
             distance=min(MAX_DISTANCE, *map(state.gap, quarry)),
-            cause="call",
             ground=course.ground,
-            facts={
-                "cover": course.cover == "much" or course.bustle == "crowd",
-                "wilderness": course.place in ("forest", "open"),
-            },
-            can_hide=all(runner.unseen for runner in quarry),
+            facts=state.scene.facts | _facts_of(course),
+            can_hide=state.scene.can_hide or _all_unseen(state),
         )
         escape = Escape(
             tuple(runner.creature for runner in quarry),
@@ -61,7 +61,7 @@ class Pursue(Value):
         fresh = begin(
             state.fleeing, state.pursuers, distance, state.edition, self.course, self.dice
         )
-        after = _resumed(state.pursuit, fresh, distance) if state.pursuit else fresh
+        after = _resumed(state, state.pursuit, fresh, distance) if state.pursuit else fresh
         # Being caught calls for new initiative.
         totals = {} if state.result in ("caught", "found") else state.initiative
         after = after.having(
@@ -71,11 +71,57 @@ class Pursue(Value):
                 if runner.key in totals
             )
         )
+        if state.pursuit and _reordered(state.pursuit, after):
+            after = _in_a_new_round(after)
+        after = replace(after, hidden=state.hidden, left=tuple(state.leavers), scene=_kept(state))
         told = f"The escape became a pursuit, with {distance} ft between the sides."
-        return settled(replace(after, hidden=state.hidden), say("change", told))
+        return settled(after, say("change", told))
 
 
-def _resumed(earlier: Pursuit, fresh: Pursuit, distance: int) -> Pursuit:
+def course_for(state: Escape) -> Course:
+    """The ground that fits what the DM has said about an escape."""
+    facts = state.figures.facts
+    usual = COURSES["forest" if "wilderness" in facts else "streets"]
+    course = replace(state.pursuit.course if state.pursuit else usual, ground=state.scene.ground)
+    if "cover" in facts:
+        return course if course.covered else replace(course, cover="much")
+    return replace(
+        course,
+        cover="some" if course.cover == "much" else course.cover,
+        bustle="some" if course.bustle == "crowd" else course.bustle,
+    )
+
+
+def _facts_of(course: Course) -> dict[Fact, bool]:
+    return {"cover": course.covered, "wilderness": course.place in ("forest", "open")}
+
+
+def _all_unseen(state: Pursuit) -> bool:
+    return all(runner.unseen for runner in state.quarry)
+
+
+def _kept(state: Escape) -> Scene:
+    """The scene, without what a pursuit works out for itself."""
+    scene, earlier = state.scene, state.pursuit
+    facts = {fact: holds for fact, holds in scene.facts.items() if fact not in _facts_of(Course())}
+    by_sight = earlier and _all_unseen(earlier) and not earlier.scene.can_hide
+    can_hide = scene.can_hide and not by_sight
+    return replace(scene, distance=None, ground=USUAL_GROUND, facts=facts, can_hide=can_hide)
+
+
+def _reordered(earlier: Pursuit, now: Pursuit) -> bool:
+    """Whether there is new initiative, part of the way through a round."""
+    was = {runner.key: runner.initiative for runner in earlier.runners}
+    changed = any(r.initiative != was.get(r.key, r.initiative) for r in now.runners if r.running)
+    return changed and any(runner.gone for runner in earlier.runners)
+
+
+def _in_a_new_round(state: Pursuit) -> Pursuit:
+    state = state.having(*(replace(runner, hiding=False) for runner in state.runners))
+    return replace(state.at_round_start(), round=tallied(state.round + 1))
+
+
+def _resumed(escape: Escape, earlier: Pursuit, fresh: Pursuit, distance: int) -> Pursuit:
     """Take up a pursuit where it was left, with whatever the escape has changed since."""
     before = {runner.key: runner for runner in earlier.runners}
     lead = earlier.lead or earlier.runners[0]
@@ -83,16 +129,17 @@ def _resumed(earlier: Pursuit, fresh: Pursuit, distance: int) -> Pursuit:
 
     def resumed(new: Runner) -> Runner:
         if (old := before.get(new.key)) is None or not old.running:
-            return replace(new, position=placed(lead.position + new.position))
+            position = placed(lead.position + new.position)
+            return replace(new, position=position, damage=escape.damage(new.creature))
         position = placed(old.position + (widened if fresh.flees(new) else 0))
         return replace(
             old, creature=new.creature, position=position, status=new.status, initiative=None
         )
 
+    out = {runner.key for runner in escape.out}
     now = {runner.key: resumed(runner) for runner in fresh.runners}
-    kept = {key: old for key, old in before.items() if key in now or not old.running}
+    kept = {key: old for key, old in before.items() if key in now or key in out}
     runners = tuple((kept | now).values())
-    if len(runners) > MAX_PARTICIPANTS:
-        raise Refusal(f"A chase takes at most {MAX_PARTICIPANTS} entries.")
+    check_room(len(runners))
     looming = earlier.looming if fresh.course.table else None
     return replace(fresh, runners=runners, round=earlier.round, looming=looming)

@@ -91,3 +91,8 @@ class Course(Value):
     bustle: Bustle = "some"
     reach: Annotated[int, Meta(ge=0, le=MAX_REACH)] = 5
     table: Table | None = None
+
+    @property
+    def covered(self) -> bool:
+        """Whether an escape here has plenty of cover."""
+        return self.cover == "much" or self.bustle == "crowd"

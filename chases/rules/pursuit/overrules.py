@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from chases.rules.base import MAX_NAME, MAX_PARTICIPANTS, Refusal, Value, listed
-from chases.rules.creatures import Creature
+from chases.rules.base import MAX_NAME, Refusal, Value
+from chases.rules.creatures import Creature, check_room
 from chases.rules.events import Events, say, whisper
 from chases.rules.pursuit import checks
 from chases.rules.pursuit.course import BUSTLE_NAMES, COVER_NAMES, PLACE_NAMES, Course
@@ -140,7 +140,7 @@ class Split(Value):
         if whole == 1 or not 1 <= (self.size or 1) < whole:
             raise Refusal("Split off at least one of a pack, and leave at least one.")
         sizes = [whole - self.size, self.size] if self.size else [1] * whole
-        _check_room(state, len(sizes) - 1)
+        check_room(len(state.runners) + len(sizes) - 1)
         at = state.runners.index(pack)
         runners = (*state.runners[:at], *_parts(state, pack, sizes), *state.runners[at + 1 :])
         return replace(state, runners=runners), (say("split", pack.creature.spoken, " split up."),)
@@ -152,15 +152,19 @@ class Join(Value):
     position: int | None = None
 
     def apply(self, state: Pursuit) -> tuple[Pursuit, Events]:
-        new = Runner(self.creature)
+        before = next((r for r in state.left if r.key == self.creature.key), Runner(self.creature))
+        new = Runner(
+            self.creature.rejoining(state.everyone), dashes=before.dashes, damage=before.damage
+        )
         if any(runner.key == new.key for runner in state.runners):
             raise Refusal(f"{self.creature.name} is already in this chase.")
-        _check_room(state, 1)
+        check_room(len(state.runners) + 1)
         side = [each for each in state.runners if state.flees(each) == state.flees(new)]
         running = [each for each in side if each.running] or side
         hindmost = min((each.position for each in running), default=0)
         new = replace(new, position=placed(hindmost if self.position is None else self.position))
-        after = _reopened(replace(state, runners=(*state.runners, new)), new)
+        left = tuple(each for each in state.left if each is not before)
+        after = _reopened(replace(state, runners=(*state.runners, new), left=left), new)
         return settled(after, say("join", self.creature.spoken, " joined the chase."))
 
 
@@ -173,7 +177,8 @@ class Leave(Value):
         if len({state.flees(runner) for runner in rest}) < 2:
             raise Refusal("Each side needs someone on it. End the chase instead.")
         event = say("leave", leaver.creature.spoken, " left the chase.")
-        return settled(replace(state, runners=rest), event)
+        left = (*state.left, leaver) if leaver.creature.character else state.left
+        return settled(replace(state, runners=rest, left=left), event)
 
 
 class GiveUp(Value):
@@ -188,21 +193,6 @@ class GiveUp(Value):
         return settled(after, say(status, *names(side), " gave up."))
 
 
-class Rest(Value):
-    """A short or long rest for the party, which removes the exhaustion that pursuits gave."""
-
-    def apply(self, state: Pursuit) -> tuple[Pursuit, Events]:
-        if not state.over:
-            raise Refusal("Nobody can rest until the chase is over.")
-        winded = [each for each in state.creatures if each.character and each.winded]
-        if not winded:
-            raise Refusal("Nobody has exhaustion that a rest would remove.")
-        rested = [replace(c.at_exhaustion(c.exhaustion - c.winded), winded=0) for c in winded]
-        who = listed([each.label for each in winded])
-        event = say("rest", f"{who} rested, and shook off the pursuit’s exhaustion.")
-        return state.having(*rested), (event,)
-
-
 def _reopened(state: Pursuit, runner: Runner) -> Pursuit:
     label = runner.creature.label
     if checks.spent(runner.creature, state.course, state.edition):
@@ -210,11 +200,6 @@ def _reopened(state: Pursuit, runner: Runner) -> Pursuit:
     if not state.pursuers:
         raise Refusal(f"Nobody is left to chase {label}. Bring a pursuer back first.")
     return replace(state, ended=False)
-
-
-def _check_room(state: Pursuit, more: int) -> None:
-    if len(state.runners) + more > MAX_PARTICIPANTS:
-        raise Refusal(f"A chase takes at most {MAX_PARTICIPANTS} entries.")
 
 
 def _parts(state: Pursuit, pack: Runner, sizes: list[int]) -> list[Runner]:

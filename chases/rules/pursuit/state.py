@@ -15,7 +15,8 @@ from chases.rules.base import (
     Tally,
     Value,
 )
-from chases.rules.creatures import Creature, Edition
+from chases.rules.creatures import Creature, Edition, check_room
+from chases.rules.escape.scene import Scene
 from chases.rules.pursuit import checks
 from chases.rules.pursuit.checks import Check
 from chases.rules.pursuit.course import Complication, Course
@@ -86,10 +87,19 @@ class Pursuit(Value, tag="pursuit", tag_field="kind"):
     picked: Key | None = None
     ended: bool = False
     hidden: tuple[Secret, ...] = HIDDEN_BY_DEFAULT
+    # Characters whom the DM has removed, for the aftermath.
+    left: Annotated[tuple[Runner, ...], Meta(max_length=MAX_PARTICIPANTS)] = ()
+    # Of the escape that this grew from: whatever the course and the positions don't say.
+    scene: Scene = Scene(cause="call")
 
     @property
     def creatures(self) -> tuple[Creature, ...]:
         return tuple(runner.creature for runner in self.runners)
+
+    @property
+    def everyone(self) -> tuple[Creature, ...]:
+        """With those who have left."""
+        return tuple(runner.creature for runner in self.runners + self.left)
 
     @property
     def order(self) -> list[Runner]:
@@ -206,7 +216,8 @@ class Pursuit(Value, tag="pursuit", tag_field="kind"):
             new = by_key.get(old.key, old)
             return new if isinstance(new, Runner) else replace(old, creature=new)
 
-        return replace(self, runners=tuple(map(updated, self.runners)))
+        runners, left = tuple(map(updated, self.runners)), tuple(map(updated, self.left))
+        return replace(self, runners=runners, left=left)
 
 
 def placed(position: int) -> int:
@@ -233,8 +244,7 @@ def begin(
     """A pursuit before initiative, with the quarry `distance` feet ahead."""
     if not (quarry and pursuers):
         raise Refusal("Each side needs someone on it.")
-    if len(quarry) + len(pursuers) > MAX_PARTICIPANTS:
-        raise Refusal(f"A chase takes at most {MAX_PARTICIPANTS} entries.")
+    check_room(len(quarry) + len(pursuers))
     runners = (*(Runner(each, placed(distance)) for each in quarry), *map(Runner, pursuers))
     course = course or Course()
     return lined_up(Pursuit(runners, quarry[0].character, edition, course, dice, hidden=hidden))
