@@ -93,8 +93,9 @@ class Server:
         """An HTTP client that is signed in. A hosted server gets the account if it has none."""
         client = self.visitor(**options)
         if self.hosted:
-            self.run("adduser", name, typed=PASSWORD)
-            assert sign_in(client, name).url.path == "/"
+            added = self.run("adduser", name, typed=PASSWORD)
+            reply = sign_in(client, name)
+            assert reply.url.path == "/", added.stderr + self.errors() + reply.text
         else:
             client.get(self.sign_in_path).raise_for_status()
         client.headers["X-CSRFToken"] = client.cookies["headlong_csrf"]
