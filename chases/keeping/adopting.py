@@ -1,26 +1,32 @@
 """Storing an export that has been read, as a new campaign."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
 
 import msgspec
 from django.contrib.auth.models import User
-from django.db import DatabaseError
+from django.db import DatabaseError, connection
 from msgspec import Raw
 from msgspec.structs import asdict
 
-from chases import play
+from chases import folder, play
 from chases.keeping import bin
-from chases.keeping.records import EPOCH, ChaseRecord, Export
+from chases.keeping.records import EPOCH, ChaseRecord, Export, StepRecord
 from chases.models import STATE, Campaign, Chase, HouseRule, Participant, Status, Step, next_version
+from chases.rules.base import Refusal
 from chases.rules.chase import kind_of
 
 # Each batch is a transaction of its own, short enough that other tables' moves hardly wait.
 BATCH_BYTES = 500_000
+# Bytes of disk that an import leaves for play.
+SPARE = 20_000_000
 
 
 def adopt(export: Export, owner: User) -> Campaign:
+    if connection.vendor == "sqlite":
+        _check_space(export)
     # Until it is whole it counts as having left the bin: nobody sees it, and if the server
     # is killed meanwhile, the next day's purge clears it away.
     campaign = Campaign.objects.create(owner=owner, deleted=bin.oldest(), **asdict(export.campaign))
@@ -33,6 +39,18 @@ def adopt(export: Export, owner: User) -> Campaign:
             bin.destroy(campaign)
         raise
     return campaign
+
+
+def _check_space(export: Export) -> None:
+    """An import that filled the disk would stop all play, and could not even delete itself."""
+    # Twice, for half-empty pages.
+    needed = SPARE + 2 * sum(_size(step) for chase in export.chases for step in chase.steps)
+    if shutil.disk_usage(folder.data_dir()).free < needed:
+        raise Refusal(f"The server’s disk is too full: this needs {needed // 10**6} MB free.")
+
+
+def _size(step: StepRecord) -> int:
+    return len(step.move) + len(step.events) + len(step.news) + len(step.state)
 
 
 def _fill(campaign: Campaign, export: Export) -> None:
@@ -71,7 +89,7 @@ def _batches(chase: Chase, record: ChaseRecord) -> Iterator[list[Step]]:
     batch, size = [], 0
     for number, step in enumerate(record.steps):
         batch.append(_step(chase, record, number))
-        size += len(step.move) + len(step.events) + len(step.news) + len(step.state)
+        size += _size(step)
         if size >= BATCH_BYTES:
             yield batch
             batch, size = [], 0

@@ -43,8 +43,11 @@ def new_path(label: str, within: Path | None = None) -> Path:
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """Read-only: a connection that may write would change the file just by opening or closing."""
+    # A journal is left by a crash outside WAL mode, and nothing can be read until it is undone.
+    mode = "rw" if Path(f"{path}-journal").exists() else "ro"
+    address = f"{path.absolute().as_uri()}?mode={mode}"
     try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
+        with closing(sqlite3.connect(address, uri=True)) as database:
             yield database
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorname.startswith(DAMAGE):
@@ -96,7 +99,7 @@ def restore(backup: Path) -> Path | None:
     with _draft(backup, database.parent) as draft:
         kept = _keep(database) if database.exists() else None
         # SQLite would apply the old database's log to the new one.
-        for suffix in ("-wal", "-shm"):
+        for suffix in ("-wal", "-shm", "-journal"):
             Path(f"{database}{suffix}").unlink(missing_ok=True)
         draft.replace(database)
     return kept

@@ -21,26 +21,25 @@ from tests.server import Server
 from tests.web.pages import visit
 
 MOVES = 100
+ONWARD = ("initiative", "turn", "roll", "die", "sight")
 
 
 def long_pursuit(dm):
     """The export of a campaign with one pursuit, the kind with the largest states."""
     rng, campaign = random.Random(0), submit(dm, "/campaigns/new/", name="Long", game="5e")
+    # Nobody tires, hides or catches up, so it lasts.
     for name in ("Wren", "Bramble", "Oskar", "Ysolde", "Tam", "Ilse"):
-        submit(dm, f"{campaign}roster/character/new/", name=name, con=5)
-    submit(dm, f"{campaign}roster/pursuer/new/", name="Wolves", count=6, con=9, tireless="on")
-    console = submit(dm, f"{campaign}new/pursuit/", do="start", distance=900)
-    for _ in range(20 * MOVES):
+        submit(dm, f"{campaign}roster/character/new/", name=name, tireless="on")
+    submit(dm, f"{campaign}roster/pursuer/new/", name="Wolves", perception=50, tireless="on")
+    console = submit(dm, f"{campaign}new/pursuit/", do="start", distance=9000)
+    for _ in range(3 * MOVES):
         export = dm.get(f"{campaign}export/").json()
         if export["chases"][0]["head"] == MOVES:
             return export
-        forms = [
-            form for form in visit(dm, console).forms if form.buttons and "move" in form.values
-        ]
-        onward = [form for form in forms if form.values["move"][0] not in ("undo", "redo")]
-        form = rng.choice(onward or forms)
+        forms = [form for form in visit(dm, console).forms if form.buttons]
+        form = rng.choice([form for form in forms if form.values["move"][0] in ONWARD])
         dm.post(console, data=form.pressed(rng.choice(form.buttons)))
-    raise AssertionError("The pursuit ended too soon.")
+    raise AssertionError("The pursuit stalled.")
 
 
 def beside_play(server, table, label, job):

@@ -142,6 +142,17 @@ def test_a_newer_database_is_refused_untouched(folder, database, command):
     assert [file.read_bytes() for file in files] == before
 
 
+def test_a_crash_outside_wal_mode_is_recovered_from(folder, database):
+    # A new or restored database is in that mode until it is first opened.
+    query(database, "PRAGMA journal_mode=DELETE")
+    writes = "PRAGMA cache_size=1; BEGIN; UPDATE chases_campaign SET name = hex(zeroblob(999999))"
+    script = "import os, sqlite3, sys; d = sqlite3.connect(sys.argv[1])"
+    run(folder, "-c", f"{script}; d.executescript(sys.argv[2]); os._exit(0)", database, writes)
+    assert database.with_name("headlong.sqlite3-journal").exists()
+    with Server(folder) as server:
+        assert "Wildwood" in server.dm().get("/").text
+
+
 def test_an_upgrade_is_backed_up_first_and_only_old_automatic_backups_are_pruned(folder, database):
     (folder / "backups").mkdir()
     for day, label in enumerate(["headlong", "replaced", *["before-upgrade"] * 6]):

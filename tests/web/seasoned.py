@@ -1,5 +1,8 @@
 """Campaigns that have seen some play, with every kind of chase in them."""
 
+import random
+from unittest import mock
+
 from django.apps import apps
 
 from chases.forms.kinds import KINDS
@@ -20,6 +23,11 @@ TABLE = Table("Fish market", (Complication("A slick of eels.", "dex", 11, feet=1
 
 def campaigns(dm):
     """One for each game. Each kind has a finished chase, a prepared one, and one in mid-play."""
+    with mock.patch("secrets.randbelow", random.Random(0).randrange):
+        return _campaigns(dm)
+
+
+def _campaigns(dm):
     dagger = dm.campaign("daggerheart", PARTY, threat_turn="spotlight")
     dagger.participants.create(role="threat", name="Wildfire", hazard=True, difficulty=14)
     fifth = dm.campaign("5e", PARTY, [WOLVES], edition="2014", con_rule="average")

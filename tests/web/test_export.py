@@ -4,7 +4,7 @@ import random
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import OperationalError
+from django.db import OperationalError, connection
 
 from chases import play
 from chases.keeping import adopting, bin, records
@@ -187,6 +187,12 @@ def test_a_damaged_file_is_refused_with_its_cause(dm, small, path, value, cause)
 def test_a_state_that_the_board_could_not_draw_is_refused(dm, small, monkeypatch):
     monkeypatch.setattr("chases.board.stage_of", lambda state: 1 / (state.threat - 21))
     assert "Step 1 of “Flight” is damaged: it is not a position" in refusal(dm, small)
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL's disk may be elsewhere")
+def test_an_import_that_would_fill_the_disk_is_refused(dm, small, monkeypatch):
+    monkeypatch.setattr(adopting, "SPARE", 10**18)
+    assert "disk is too full" in refusal(dm, small)
 
 
 def test_an_import_that_fails_halfway_leaves_nothing(dm, small, monkeypatch):
