@@ -10,7 +10,7 @@ from chases import roster
 from chases.live.announce import announce
 from chases.models import STATE, Campaign, Chase, Status, Step, encoded, next_version
 from chases.rules.base import Refusal
-from chases.rules.chase import Move, State, Together, aftermath, kind_of
+from chases.rules.chase import Move, State, Together, aftermath, hiding, kind_of, progress
 from chases.rules.events import say
 
 MAX_STEPS = 10_000
@@ -79,19 +79,24 @@ def apply(chase: Chase, move: Move) -> None:
         news_json=encoded(news),
     )
     roster.carry(chase.campaign, before, after)
-    _move_head(chase, step, after)
+    # A private note on another chase must not take the board from the one being played.
+    _move_head(chase, step, after, seen=bool(told))
 
 
 def undo(chase: Chase) -> None:
     if chase.head == 0:
         raise Refusal("There is nothing to undo.")
-    _return_to(chase, chase.head - 1)
+    step, state = _step(chase, chase.head - 1)
+    # Undo never reveals: what phones have been sent can't be taken back.
+    _return_to(chase, step, hiding(state, {*state.hidden, *chase.state.hidden}))
 
 
 def redo(chase: Chase) -> None:
     if chase.head == chase.tip:
         raise Refusal("There is nothing to redo.")
-    _return_to(chase, chase.head + 1)
+    step, state = _step(chase, chase.head + 1)
+    revealed = set(_step(chase, chase.head)[1].hidden) - set(state.hidden)
+    _return_to(chase, step, hiding(state, {*state.hidden, *chase.state.hidden} - revealed))
 
 
 def show(campaign: Campaign, chase: Chase | None) -> None:
@@ -104,26 +109,28 @@ def show(campaign: Campaign, chase: Chase | None) -> None:
 
 def stand_at(chase: Chase, step: Step, state: State) -> None:
     """Copy a step into the chase's own row, unsaved."""
-    chase.head, chase.state_json, chase.news_json = step.number, step.state_json, step.news_json
+    chase.head, chase.state_json, chase.news_json = step.number, encoded(state), step.news_json
     chase.kind, chase.status = kind_of(state), Status.FINISHED if state.over else Status.RUNNING
-    chase.summary = aftermath(state).headline if state.over else f"Round {state.round}"
+    chase.summary = aftermath(state).headline if state.over else progress(state)
 
 
-def _return_to(chase: Chase, number: int) -> None:
+def _step(chase: Chase, number: int) -> tuple[Step, State]:
     step = chase.steps.get(number=number)
-    state = STATE.decode(step.state_json)
+    return step, STATE.decode(step.state_json)
+
+
+def _return_to(chase: Chase, step: Step, state: State) -> None:
     roster.carry(chase.campaign, chase.state, state)
     _move_head(chase, step, state)
 
 
-def _move_head(chase: Chase, step: Step, state: State) -> None:
+def _move_head(chase: Chase, step: Step, state: State, *, seen: bool = True) -> None:
     assert transaction.get_connection().in_atomic_block
     campaign, stays_finished = chase.campaign, state.over and chase.status == Status.FINISHED
     stand_at(chase, step, state)
     chase.version = next_version(chase.version)
     chase.save(update_fields=Chase.PLAY_FIELDS)
-    # A note on last week's chase doesn't take the board from tonight's.
-    takes_board = campaign.showing_id == chase.pk or not stays_finished
+    takes_board = campaign.showing_id == chase.pk or (seen and not stays_finished)
     show(campaign, chase if takes_board else campaign.showing)
 
 

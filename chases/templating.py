@@ -1,11 +1,14 @@
 """What every template can use."""
 
+import time
+from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
 from django.contrib.messages import get_messages
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils.timesince import timesince
 from django_htmx.jinja import htmx_script
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
@@ -34,6 +37,12 @@ def percent(chance: float) -> str:
     return f"{chance:.0%}"
 
 
+def ago(version: int) -> str:
+    """A chase's version is the time of its last change, in milliseconds."""
+    changed = datetime.fromtimestamp(version / 1000, UTC)
+    return "just now" if time.time() - version / 1000 < 60 else f"{timesince(changed, depth=1)} ago"
+
+
 def environment(**options: Any) -> Environment:
     options |= {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     env = Environment(**options)
@@ -48,5 +57,5 @@ def environment(**options: Any) -> Environment:
         "OUTCOME_NAMES": OUTCOME_NAMES,
         "TRAITS": TRAITS,
     }
-    env.filters |= {"signed": signed, "percent": percent, "zip": zip}
+    env.filters |= {"signed": signed, "percent": percent, "zip": zip, "ago": ago}
     return env

@@ -11,7 +11,7 @@ let announced = 0, refreshing = false, opener;
 
 on("htmx:config:request", (event) => {
   const { ctx } = event.detail;
-  if (!ctx.request.form?.matches("[data-move]")) return;
+  if (event.defaultPrevented || !ctx.request.form?.matches("[data-move]")) return;
   const isTap = (each) => each.sourceEvent.type === "submit";
   if (isTap(ctx) && [...sending].some(isTap)) event.preventDefault();
   else sending.add(ctx);
@@ -66,6 +66,10 @@ follow({
 });
 
 // Tools.
+// A note that is half written when its panel closes is there when it opens again.
+let draft = "";
+on("input", ({ target }) => target.id === "notetool-text" && (draft = target.value));
+
 function closeTool() {
   $("#tool").replaceChildren();
   opener?.focus();
@@ -80,8 +84,10 @@ on("click", (event) => {
 on("htmx:after:swap", ({ detail: { ctx } }) => {
   if (ctx.target.id !== "console") return;
   keepActiveInView();
+  if (ctx.response?.status === 200 && ctx.request.body?.get("move") === "note") draft = "";
   if (ctx.sourceElement.matches("[data-opens]")) {
     opener = ctx.sourceElement;
+    if ($("#notetool-text")) $("#notetool-text").value = draft;
     ($("#tool textarea[required]") ?? $("#tool .panel"))?.focus();
   } else if (ctx.response?.status === 200 && ctx.request.form?.contains(document.activeElement)) {
     // Whoever has just typed dice will type the next ones.
@@ -100,7 +106,10 @@ on("keydown", (event) => {
     notify("");
     return $("#tool .panel") ? closeTool() : typing && event.target.blur();
   }
-  if (typing || event.repeat || event.altKey) return;
+  if (event.key === "Enter" && event.target.id === "words") return event.preventDefault(), event.target.blur();
+  // The roll's own selects keep the focus after a choice, and digits mean nothing to them.
+  const outcome = event.target.matches("#turn select") && /^\d$/.test(event.key);
+  if ((typing && !outcome) || event.repeat || event.altKey || $("#tool form")) return;
   let key = event.key.toLowerCase();
   if (event.ctrlKey || event.metaKey) key = { z: event.shiftKey ? "y" : "u", y: "y" }[key];
   const control = [...document.querySelectorAll("[data-key]:not([aria-disabled], [data-idle])")]

@@ -1,6 +1,8 @@
 // What htmx forms need on every DM page: typed text survives swaps, and failures are told.
 
 const TYPING_PAUSE = 350;
+// An edit on the console is a move, which players see. "120" must not go out as "1" first.
+const MOVE_PAUSE = 1000;
 const on = (name, listener, options) => document.addEventListener(name, listener, options);
 const isText = (control) => control.matches("textarea, input:not([type=checkbox], [type=radio])");
 
@@ -21,11 +23,34 @@ function isEdited(control) {
 htmx.registerExtension("keep-edits", {
   htmx_before_morph_node: (node) => !(node.tagName === "TEXTAREA" && isEdited(node)),
   // Whether a <details> is open is the DM's business, though the server may open one for an error.
-  htmx_before_morph_attr: (node, { attrName, newValue }) =>
-    !(attrName === "value" && isEdited(node)) && !(attrName === "open" && newValue === null),
+  htmx_before_morph_attr(node, { attrName, newValue }) {
+    if (attrName !== "value" || !isEdited(node)) return !(attrName === "open" && newValue === null);
+    node.defaultValue = newValue ?? "";
+    return false;
+  },
 });
 
-on("htmx:config:request", ({ detail: { ctx } }) => {
+on("focusout", ({ target }) => {
+  if (target.tagName === "INPUT" && isText(target) && edits.get(target)?.seen) target.value = target.defaultValue;
+});
+
+// Typed text outlasts a change of turn, so the DM confirms before it counts for someone else.
+function meantForAnother(form) {
+  const who = form.elements.who?.value;
+  const strays = [...form.elements].filter((control) => {
+    const edit = edits.get(control);
+    return edit?.who && edit.who !== who && control.value;
+  });
+  for (const control of strays) edits.get(control).who = who;
+  return strays.length > 0;
+}
+
+on("htmx:config:request", (event) => {
+  const { ctx } = event.detail;
+  if (ctx.request.form?.matches("[data-move]") && meantForAnother(ctx.request.form)) {
+    notify("The turn has passed since you filled that in. Check it, and try again.");
+    return event.preventDefault();
+  }
   ctx.clock = clock;
   // htmx heeds a button's formaction only in boosted forms.
   ctx.request.action = ctx.sourceEvent?.submitter?.getAttribute("formaction") ?? ctx.request.action;
@@ -66,15 +91,22 @@ function later(form, delay) {
 }
 
 on("input", ({ target }) => {
-  edits.set(target, { at: ++clock });
-  if (target.form?.matches("[data-live]")) later(target.form, isText(target) ? TYPING_PAUSE : 0);
+  const { form } = target;
+  edits.set(target, { at: ++clock, who: form?.elements.who?.value });
+  if (!form?.matches("[data-live]")) return;
+  later(form, !isText(target) ? 0 : form.matches("[data-move]") ? MOVE_PAUSE : TYPING_PAUSE);
 });
+
+on("change", ({ target }) => waiting.has(target.form) && later(target.form, 0));
 
 on("submit", (event) => {
   clearTimeout(waiting.get(event.target));
   waiting.delete(event.target);
-  // A roll must count the distance that was typed a moment before it.
-  for (const form of [...waiting.keys()]) flush(form);
+  // A roll must count the distance that was typed a moment before it, or stop if that is refused.
+  const refused = event.target.closest("#stage")?.querySelectorAll("[data-live] [aria-invalid]") ?? [];
+  for (const form of new Set([...waiting.keys(), ...[...refused].map((control) => control.form)])) {
+    if (form !== event.target) flush(form);
+  }
 }, true);
 
 // Failures. A 409 or 422 is the form again, with its reasons; anything else is a sentence.
@@ -87,9 +119,9 @@ on("htmx:after:request", (event) => {
 });
 
 on("htmx:error", ({ detail: { ctx } }) => {
-  if (!ctx?.request?.form) return;
+  if (!(ctx?.request?.form || ctx?.sourceElement.matches("[data-opens]"))) return;
   notify(
-    ctx.request.form.matches("[data-move]")
+    ctx.request.form?.matches("[data-move]")
       ? "That move didn’t reach the server, or its answer was lost. Check the log before you try again."
       : "That didn’t reach the server. What you typed is still here.",
   );

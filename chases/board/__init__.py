@@ -13,9 +13,12 @@ from chases.rules.base import Value
 from chases.rules.chase import State, aftermath
 from chases.rules.countdown.state import Countdown
 from chases.rules.escape.state import Escape
+from chases.rules.events import Events
 from chases.rules.pursuit.state import Pursuit
 
 Stage = countdown.Track | escape.Standoff | pursuit.Route
+# About as many characters as a phone shows unscrolled. In longer news, the fates come first.
+GLANCE = 110
 
 
 class Beat(Value):
@@ -79,10 +82,17 @@ def _news(chase: Chase, state: State) -> tuple[Beat, ...]:
     news = pursuit.untold(chase.news, state) if isinstance(state, Pursuit) else chase.news
     return tuple(
         Beat(
-            " ".join(filter(None, (event.told(state.hidden) for event in events))),
+            _told(events, state),
             tuple(
                 (die.kind, die.face) for event in events for die in event.shown_dice(state.hidden)
             ),
         )
         for events in news
     )
+
+
+def _told(events: Events, state: State) -> str:
+    lines = [(event.what, event.told(state.hidden)) for event in events]
+    if sum(len(text) for _, text in lines) > GLANCE:
+        lines.sort(key=lambda line: line[0] not in ("caught", "free"))
+    return " ".join(text for _, text in lines if text)

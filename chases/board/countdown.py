@@ -80,4 +80,4 @@ def track(state: Countdown) -> Track:
 def _gap_told(gap: int | None) -> str:
     if gap is None:
         return ""
-    return f"{gap} ahead" if gap > 0 else "Level!" if gap == 0 else "Overtaken!"
+    return f"{gap} ahead" if gap > 0 else "Neck and neck" if gap == 0 else "Overtaken!"

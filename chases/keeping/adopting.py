@@ -16,7 +16,7 @@ from chases.keeping import bin
 from chases.keeping.records import EPOCH, ChaseRecord, Export, StepRecord
 from chases.models import STATE, Campaign, Chase, HouseRule, Participant, Status, Step, next_version
 from chases.rules.base import Refusal
-from chases.rules.chase import kind_of
+from chases.rules.chase import hiding, kind_of
 
 # Each batch is a transaction of its own, short enough that other tables' moves hardly wait.
 BATCH_BYTES = 500_000
@@ -77,7 +77,7 @@ def _chase(campaign: Campaign, record: ChaseRecord) -> Chase:
     chase.version = min((record.changed - EPOCH) // timedelta(milliseconds=1), next_version())
     if record.steps:
         head = _step(chase, record, record.head)
-        play.stand_at(chase, head, STATE.decode(head.state_json))
+        play.stand_at(chase, head, hiding(STATE.decode(head.state_json), record.hidden))
         chase.tip = len(record.steps) - 1
     else:
         chase.status, chase.state_json = Status.PREPARED, _text(record.prepared)

@@ -95,6 +95,7 @@ def _record(chase: Chase, on_board: bool) -> ChaseRecord:
         chase.name,
         records.EPOCH + timedelta(milliseconds=chase.version),
         on_board,
+        chase.state.hidden,
         chase.setup,
         Raw(chase.state_json if chase.status == Status.PREPARED else "null"),
         chase.head,

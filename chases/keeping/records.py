@@ -96,6 +96,8 @@ class ChaseRecord(Value):
     name: Name
     changed: Annotated[datetime, Meta(tz=True)]
     on_board: bool
+    # The secrets in force. Undo never reveals, so there may be more than the head step has.
+    hidden: tuple[Secret, ...]
     setup: Annotated[str, Meta(max_length=MAX_PART)]
     # The first state of a chase that has not begun and so has no steps. Otherwise null.
     prepared: Raw

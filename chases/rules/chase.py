@@ -1,5 +1,6 @@
 """A chase of any kind, and the moves that every kind has."""
 
+from collections.abc import Collection
 from typing import Any, Protocol
 
 from msgspec.structs import replace
@@ -27,6 +28,14 @@ SECRET_NAMES: dict[Secret, str] = {
 
 def kind_of(state: State) -> str:
     return str(state.__struct_config__.tag)
+
+
+def progress(state: State) -> str:
+    return f"{'Attempt' if isinstance(state, Escape) else 'Round'} {state.round}"
+
+
+def hiding(state: State, secrets: Collection[Secret]) -> State:
+    return replace(state, hidden=tuple(secret for secret in SECRET_NAMES if secret in secrets))
 
 
 def aftermath(state: State) -> Aftermath:

@@ -11,11 +11,10 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import AuthenticationForm
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
-from django.urls import path, reverse_lazy
+from django.urls import reverse_lazy
 
 from chases import accounts
 from chases.views.errors import problem
-from chases.views.health import health
 
 View = Callable[..., HttpResponseBase]
 HOME = reverse_lazy("home")
@@ -82,10 +81,3 @@ def hosted(view: View) -> View:
 
 # Signing out twice is no reason to be asked to sign in and then sent back here.
 sign_out = login_not_required(views.LogoutView.as_view(next_page="sign-in"))
-
-urlpatterns = [
-    path("join/<uidb64>/<token>/", hosted(Join.as_view()), name="join"),
-    path("account/", hosted(Account.as_view()), name="account"),
-    path("sign-out/", hosted(sign_out), name="sign-out"),
-    path("health/", health, name="health"),
-]

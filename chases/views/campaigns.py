@@ -19,7 +19,7 @@ from chases.views.access import Request
 GLANCE = 8
 PAGE = 20
 MAX_CAMPAIGNS = 500
-CHASE_COLUMNS = ("pk", "name", "kind", "status", "summary")
+CHASE_COLUMNS = ("pk", "name", "kind", "status", "summary", "version")
 
 
 @require_safe

@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
 from django.views.decorators.http import require_POST
 
 from chases.forms.pursuit.course import own_tables, table_of
@@ -54,10 +53,3 @@ def delete(request: Request, pk: int, table: int) -> HttpResponse:
     rule.delete()
     messages.info(request, f"Deleted “{rule.name}”. Chases that use it keep their own copy.")
     return redirect(campaign)
-
-
-urlpatterns = [
-    path("campaigns/<int:pk>/tables/new/", create, name="table-new"),
-    path("campaigns/<int:pk>/tables/<int:table>/", edit, name="table"),
-    path("campaigns/<int:pk>/tables/<int:table>/delete/", delete, name="table-delete"),
-]

@@ -11,13 +11,14 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_http_methods, require_safe
 from msgspec.structs import replace
 
-from chases import board, history, play
+from chases import board, history, play, roster
 from chases.forms.fields import problems
 from chases.forms.kinds import KINDS
 from chases.forms.moves import MoveForm, Tool
 from chases.models import Chase, Status
 from chases.rules.base import Refusal
 from chases.rules.chase import aftermath
+from chases.rules.countdown.state import Countdown
 from chases.views import access, chart, sharing
 from chases.views.access import Request
 
@@ -48,14 +49,23 @@ def console(request: Request, pk: int) -> HttpResponse:
     else:
         chase, reply = access.chase(request, pk), Reply()
     if chase.status == Status.PREPARED:
-        context = {"chase": chase, "campaign": chase.campaign, "kinds": KINDS}
-        return render(request, "console/prepared.html", context, status=reply.status)
+        return _prepared(request, chase, reply.status)
     context = _context(request, chase, reply)
     if request.htmx:
         return render(request, "console/reply.html", context, status=reply.status)
     link = sharing.board_link(request, chase.campaign)
     context |= {"link": link, "code": sharing.qr(link)}
     return render(request, "console/page.html", context, status=reply.status)
+
+
+def _prepared(request: Request, chase: Chase, status: int) -> HttpResponse:
+    state = roster.refreshed(chase.campaign, chase.state)
+    if isinstance(state, Countdown):
+        cast = [*(runner.name for runner in state.runners), state.rules.threat.name]
+    else:
+        cast = [creature.label for creature in state.creatures]
+    context = {"chase": chase, "campaign": chase.campaign, "kinds": KINDS, "cast": cast}
+    return render(request, "console/prepared.html", context, status=status)
 
 
 def _act(request: Request, chase: Chase) -> Reply:

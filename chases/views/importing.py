@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_http_methods, require_safe
@@ -114,10 +113,3 @@ def download_party(request: Request, pk: int) -> HttpResponse:
     response = HttpResponse(sheet, content_type="text/csv; charset=utf-8")
     response["Content-Disposition"] = content_disposition_header(True, f"{name}.csv") or ""
     return response
-
-
-urlpatterns = [
-    path("campaigns/<int:pk>/bestiary/", monsters, name="bestiary"),
-    path("campaigns/<int:pk>/party/import/", import_party, name="party-import"),
-    path("campaigns/<int:pk>/party.csv", download_party, name="party-download"),
-]

@@ -7,7 +7,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import FileResponse, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.urls import path
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -108,12 +107,3 @@ def _restore(request: Request, thing: Campaign | Chase) -> None:
     thing.deleted = None
     thing.save(update_fields=["deleted"])
     messages.info(request, f"“{thing.name}” is back.")
-
-
-urlpatterns = [
-    path("import/", upload, name="import"),
-    path("campaigns/<int:pk>/export/", download, name="export"),
-    path("bin/", contents, name="bin"),
-    path("campaigns/<int:pk>/restore/", restore_campaign, name="campaign-restore"),
-    path("chases/<int:pk>/restore/", restore_chase, name="chase-restore"),
-]

@@ -13,7 +13,7 @@ from chases.forms.kinds import KINDS, Kind
 from chases.forms.setup import Setup
 from chases.models import Campaign, Chase, Game, Participant, Role, Status, new_key
 from chases.rules.base import MAX_NAME, Refusal
-from chases.rules.chase import kind_of
+from chases.rules.chase import hiding, kind_of
 from chases.rules.countdown.ruleset import RuleSet, Threat
 from chases.rules.countdown.state import begin
 from chases.views import access
@@ -46,11 +46,13 @@ def setup(request: Request, pk: int, kind: str) -> HttpResponse:
         else:
             to = (chase if do == "start" else campaign).get_absolute_url()
             return HttpResponseClientRedirect(to) if request.htmx else redirect(to)
-    return _form_page(request, form, kind, refused=do in ("start", "prepare"))
+    return form_page(request, form, kind, refused=do in ("start", "prepare"))
 
 
-def _form_page(request: Request, form: Setup, kind: str, *, refused: bool = False) -> HttpResponse:
-    context = {"campaign": form.campaign, "form": form, "kind": kind, "refused": refused}
+def form_page(
+    request: Request, form: Setup, kind: str, *, refused: bool = False, **more: object
+) -> HttpResponse:
+    context = {"campaign": form.campaign, "form": form, "kind": kind, "refused": refused} | more
     template = form.template if request.htmx else "setup/page.html"
     return render(request, template, context | {"kinds": KINDS}, status=422 if refused else 200)
 
@@ -87,7 +89,7 @@ def change(request: Request, pk: int) -> HttpResponse:
     kind, typed = kind_of(play.first_state(chase)), QueryDict(chase.setup, mutable=True)
     typed["key"] = chase.key if chase.status == Status.PREPARED else new_key()
     form = kind_for(chase.campaign, kind).setup(chase.campaign, typed if chase.setup else None)
-    return _form_page(request, form, kind)
+    return form_page(request, form, kind)
 
 
 @require_POST
@@ -98,6 +100,7 @@ def run(request: Request, pk: int) -> HttpResponse:
             chase = access.chase(request, pk, lock=True)
             if request.POST.get("do") == "again":
                 first = play.first_state(chase)
+                first = hiding(first, {*first.hidden, *chase.state.hidden})
                 chase = play.create(chase.campaign, new_key(), chase.name, first, chase.setup)
             if chase.status == Status.PREPARED:
                 play.begin(chase)

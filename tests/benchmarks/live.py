@@ -66,7 +66,7 @@ def memory(ours, base, light, table):
         line(
             "    threads, open databases", f"{mine[1]}, {mine[2]} against {theirs[1]}, {theirs[2]}"
         )
-    table.dm.get(f"{table.path}countdown/odds/").raise_for_status()
+    table.dm.get(f"{table.path}odds/").raise_for_status()
     helpers = psutil.Process(ours.process.pid).children(recursive=True)
     extra = sum(rigs.footprint(each.pid)[0] for each in helpers)
     line("  the odds worker, once a console has asked", f"{extra:.0f} MB more")

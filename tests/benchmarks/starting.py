@@ -45,7 +45,7 @@ async def start_and_stop():
                 assert "Your campaigns" in dm.get(server.sign_in_path).text
                 ours.append(time.perf_counter() - began)
                 await table.seat(50)
-                dm.get(f"{table.path}countdown/odds/")
+                dm.get(f"{table.path}odds/")
                 stops.append(seconds(server.stop))
     compare("Start to first page, against an empty project", ours[1:], theirs[1:], 1.5)
     line(

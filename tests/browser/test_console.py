@@ -8,7 +8,7 @@ SIX = ["Wren", "Bramble", LONG, "Oskar", "Kit", "Thessaly"]
 
 
 def centre(page, name):
-    box = page.get_by_role("button", name=name).bounding_box()
+    box = page.get_by_role("button", name=name, include_hidden=True).bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
@@ -175,3 +175,47 @@ def test_a_phone_signs_in_once_with_a_code_that_is_shown_only_on_request(table):
         phone = table.page(PHONE)
         phone.goto(link)
         expect(phone.get_by_role("heading", level=1)).to_contain_text(heading)
+
+
+def test_dice_typed_for_one_runner_never_count_for_the_next_unasked(table):
+    dm = table.dm
+    table.sample()
+    second = table.console()
+    second.goto(dm.url)
+    dm.get_by_label("Hope die").fill("9")
+    dm.get_by_label("Fear die").fill("9")
+    with moved(dm):
+        tap(second, "Failure with Hope")
+    dm.keyboard.press("Enter")
+    expect(dm.locator("#notice")).to_contain_text("The turn has passed")
+    assert runners(dm, "countdown") == ["12"] * 4
+    press(dm, ["Enter"])
+    assert runners(dm, "countdown") == ["12", "9", "12", "12"]
+
+
+def test_a_half_written_note_outlasts_its_panel(table):
+    dm = table.dm
+    table.sample()
+    note = dm.get_by_label("Note", exact=True)
+    dm.keyboard.press("n")
+    note.fill("The bridge")
+    dm.keyboard.press("Escape")
+    dm.keyboard.press("n")
+    expect(note).to_have_value("The bridge")
+    tap(dm, "Add to the log")
+    dm.keyboard.press("n")
+    expect(note).to_have_value("")
+
+
+def test_a_field_that_another_console_changed_catches_up_when_it_is_left(table):
+    dm = table.dm
+    table.campaign("5e", ["Ash"], ["Ruffian"])
+    table.start("escape")
+    second = table.console()
+    second.goto(dm.url)
+    with moved(second):
+        dm.get_by_label("Distance").fill("60")
+    with moved(dm):
+        second.get_by_label("Distance").fill("90")
+    dm.get_by_label("Distance").blur()
+    expect(dm.get_by_label("Distance")).to_have_value("90")

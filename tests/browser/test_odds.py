@@ -66,14 +66,14 @@ def test_moves_never_wait_for_odds_and_the_last_moves_odds_are_the_ones_shown(ta
     table.campaign("daggerheart", PARTY)
     table.start("countdown", {"start": 4, "threat_start": 6})
     first = chance(dm)
-    dm.route("**/countdown/odds/*", lambda route: held.append(route))
+    dm.route("**/chases/*/odds/*", lambda route: held.append(route))
     for _ in range(3):
         tap(dm, "Failure with Fear")
     assert (chance(dm), len(held)) == (first, 1)
-    with dm.expect_request("**/countdown/odds/*") as latest:
+    with dm.expect_request("**/chases/*/odds/*") as latest:
         held.pop().fulfill(body='<p data-all-free="1">Stale</p>', content_type="text/html")
     assert latest.value.url.endswith(dm.locator("#console").get_attribute("data-version"))
-    dm.unroute("**/countdown/odds/*")
+    dm.unroute("**/chases/*/odds/*")
     expect(odds(dm)).to_contain_text("Everyone gets free")
     assert chance(dm) < first
     assert dm.viewport_size == LAPTOP and not scrolls(dm) and not scrolls(dm, "#side")

@@ -15,14 +15,14 @@ from tests.web.dm import DM
 
 ROUTES = {
     "anyone": "sign-in sign-in-link join sign-out health",
-    "board holder": "board board-now board-code board-odds pursuit-board-odds",
+    "board holder": "board board-now board-code board-odds",
     "any DM": "home sample quick-escape phone account campaign-new plan plan-odds import bin",
     "owner": """
         campaign campaign-edit campaign-archive campaign-delete campaign-restore export
         share board-change chases roster rest
         participant-new participant participant-delete bestiary party-import party-download
         setup tune pursuit-setup-odds
-        console log chase-setup chase-run chase-delete chase-restore countdown-odds pursuit-odds
+        console log chase-setup chase-run chase-delete chase-restore chase-odds
         rule-sets rule-set-save rule-set rule-set-copy rule-set-delete
         table-new table table-delete
     """,

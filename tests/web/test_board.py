@@ -162,3 +162,33 @@ def test_escapes_that_differ_only_in_secrets_look_the_same(dm, seed, flees):
     same_after(
         lambda chase: dm.move(chase, "attempt", "dice", "stealth" if hides else "check", d20=face)
     )
+
+
+def hide(dm, chase, *secrets):
+    dm.move(chase, **dm.panel(chase, "secrets") | {"hidden": secrets})
+
+
+def test_neither_undo_nor_running_again_reveals_a_secret(dm):
+    chase = dm.start(dm.campaign(), threat_name="Vampire")
+    dm.tap(chase, "critical")
+    hide(dm, chase, "name")
+    for move in ("undo", "undo", "redo", "redo"):
+        dm.move(chase, move)
+        assert "Vampire" not in dm.board(chase.campaign)
+    dm.client.post(f"/chases/{chase.pk}/run/", {"do": "again"})
+    assert "Vampire" not in dm.board(chase.campaign)
+
+
+def test_a_reveal_can_be_undone_and_redone(dm):
+    chase = dm.start(dm.campaign(), threat_name="Vampire", hidden=["name"])
+    hide(dm, chase)
+    dm.move(chase, "undo")
+    assert "Vampire" not in dm.board(chase.campaign)
+    dm.move(chase, "redo")
+    assert "Vampire" in dm.board(chase.campaign)
+
+
+def test_long_news_tells_the_fates_first(dm):
+    chase = dm.start(dm.campaign(), start="5", threat_start="5")
+    dm.move(chase, "roll", "failure_fear", "ash", helps="bo", words="Over here, by the old oak!")
+    assert "<span>The threat caught Ash and Bo! Ash helped Bo" in dm.board(chase.campaign)

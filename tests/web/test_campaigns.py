@@ -135,3 +135,11 @@ def test_long_lists_are_paged(dm):
     last = dm.client.get(f"/campaigns/{campaign.pk}/roster/character/?page=2").text
     assert "C24" in last
     assert "C19" not in last
+
+
+def test_a_change_of_rule_set_keeps_what_the_dm_typed(dm):
+    typed = {"rules": "wildfire", "start": "9", "threat_name": "Burning mine", "note": "Smoke"}
+    chase = dm.start(dm.campaign(), **typed)
+    rules = chase.state.rules
+    assert (rules.start, rules.threat_start, rules.threat.hazard) == (9, 6, True)
+    assert (chase.name, rules.threat.note) == ("Wildfire: Burning mine", "Smoke")

@@ -125,3 +125,19 @@ def test_a_chase_at_its_limit_refuses_moves_but_still_undoes(dm, chase, monkeypa
     assert "at most 1 moves" in dm.post(chase, "roll", "critical", "bo").text
     dm.move(chase, "undo")
     assert chase.head == 0
+
+
+def test_a_private_note_on_a_running_chase_does_not_take_the_board(dm, chase):
+    dm.start(chase.campaign, name="Tonight")
+    dm.move(chase, "note", text="Finish this next week")
+    assert "Tonight" in dm.board(chase.campaign)
+    dm.tap(chase, "critical")
+    assert "Tonight" not in dm.board(chase.campaign)
+
+
+def test_fighting_free_keeps_the_panels_other_edits(dm):
+    chase = dm.start(dm.campaign(), start="5", threat_start="5")
+    dm.tap(chase, "failure_fear")
+    dm.move(chase, **dm.panel(chase, "runner", "ash") | {"damage": "4", "do": "fought"})
+    ash = chase.state.runners[0]
+    assert (ash.status, ash.countdown, ash.damage) == ("running", 4, 4)

@@ -263,3 +263,10 @@ def play_on(dm, campaign, rng):
             dm.client.post(chase.get_absolute_url(), data, headers={"HX-Request": "true"})
         dm.client.post(f"/chases/{chase.pk}/run/", {"do": "again"}, follow=True)
     campaign.delete()
+
+
+def test_a_secret_that_outlasted_an_undo_is_still_one_after_import(dm):
+    chase = dm.start(dm.campaign(), threat_name="Vampire")
+    dm.move(chase, **dm.panel(chase, "secrets") | {"hidden": ["name"]})
+    dm.move(chase, "undo")
+    assert "Vampire" not in dm.board(imported(dm, exported(dm, chase.campaign)))

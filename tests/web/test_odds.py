@@ -55,7 +55,7 @@ def asked(monkeypatch):
         questions.append(question)
         raise Unavailable("Too busy.")
 
-    monkeypatch.setattr("chases.views.odds.ask", busy)
+    monkeypatch.setattr("chases.odds.answers.ask", busy)
     return questions
 
 
@@ -229,7 +229,7 @@ def test_another_dms_odds_are_missing(dm, django_user_model):
     chase = dm.start(campaign)
     campaign.owner = django_user_model.objects.create(username="other")
     campaign.save()
-    assert dm.client.get(f"/chases/{chase.pk}/countdown/odds/").status_code == 404
+    assert dm.client.get(f"/chases/{chase.pk}/odds/").status_code == 404
     assert tune(dm, campaign, tune="tense").status_code == 404
 
 

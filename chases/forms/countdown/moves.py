@@ -1,7 +1,7 @@
 """The console's forms for a countdown."""
 
 from collections.abc import Collection
-from typing import cast
+from typing import cast, get_args
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -33,6 +33,7 @@ from chases.rules.countdown.state import THREAT, TRAITS, Countdown
 
 MAX_TALLY = 100_000
 MAX_WORDS = 200
+FATES = get_args(Fate)
 EDGES = {"": 0, "advantage": 1, "disadvantage": -1}
 
 
@@ -91,7 +92,7 @@ class ThreatRollForm(MoveForm[Countdown]):
 
 class FateForm(MoveForm[Countdown]):
     def move(self) -> Move:
-        if self.do not in ("fought", "rescued", "captured"):
+        if self.do not in FATES:
             raise self.unknown()
         return Resolve(self.who, cast(Fate, self.do))
 
@@ -115,13 +116,15 @@ class RunnerTool(Tool[Countdown]):
 
     def move(self) -> Move:
         edits = self.edits()
-        if self.do in ("fought", "rescued", "captured"):
-            return Resolve(self.who, cast(Fate, self.do), edits.get("countdown"))
         if self.do == "leave":
             return Leave(self.who)
+        then: list[Move] = [Pick(self.who)] if self.do == "pick" else []
+        if self.do in FATES:
+            edits.pop("status", None)
+            then = [Resolve(self.who, cast(Fate, self.do), edits.pop("countdown", None))]
         traits = {trait: edits.pop(trait) for trait in TRAITS if trait in edits}
         runner = replace(self.runner, traits=replace(self.runner.traits, **traits), **edits)
-        return Together((SetRunner(runner), *([Pick(self.who)] if self.do == "pick" else [])))
+        return Together((SetRunner(runner), *then))
 
 
 def fates(state: Countdown, who: str) -> list[tuple[str, str]]:

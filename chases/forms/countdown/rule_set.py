@@ -67,6 +67,7 @@ class ThreatFields(forms.Form):
     threat_turn = forms.ChoiceField(label="The threat rolls", choices=THREAT_TURNS)
     hazard_damage = Number("Hazard’s damage", 0, MAX_EFFECT, 2)
 
+    threat_name.widget.attrs["placeholder"] = "Wolves, a wildfire…"
     threat_difficulty.widget.attrs["placeholder"] = "the same"
 
 
@@ -84,8 +85,9 @@ class StartFields(ThreatFields):
 
 
 def typed_as(rules: RuleSet) -> dict[str, object]:
-    threat = {"threat_name": rules.threat.name, "hazard": rules.threat.hazard}
-    return {name: getattr(rules, name) for name in NUMBERS} | threat | {"note": rules.threat.note}
+    name = "" if rules.threat.name == Threat().name else rules.threat.name
+    threat = {"threat_name": name, "hazard": rules.threat.hazard}
+    return {each: getattr(rules, each) for each in NUMBERS} | threat | {"note": rules.threat.note}
 
 
 class RuleSetForm(StartFields):

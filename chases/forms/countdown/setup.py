@@ -65,8 +65,9 @@ class CountdownSetup(Setup, StartFields):
         """Choosing a rule set or a saved threat fills in its figures, once."""
         rules, threat = self.posted.get("rules", ""), self.posted.get("threat", "")
         if rules != self.posted.get("filled_rules") and rules in self.rule_sets:
-            self.fill(typed_as(self.rule_sets[rules]) | {"filled_rules": rules})
-            self.fill({"filled_threat": None, "filled_lead": None})
+            figures, kept = typed_as(self.rule_sets[rules]), self._own_edits()
+            self.fill({name: figures[name] for name in figures if name not in kept})
+            self.fill({"filled_rules": rules, "filled_threat": None, "filled_lead": None})
         if self.posted.pop("untune", None) and rules in self.rule_sets:
             self.fill_numbers(self.rule_sets[rules])
             self.fill({"filled_lead": None})
@@ -77,6 +78,17 @@ class CountdownSetup(Setup, StartFields):
                 self.fill({"threat_name": saved.name, "hazard": saved.hazard, "note": saved.note})
                 if saved.difficulty:
                     self.fill({"threat_difficulty": saved.difficulty})
+
+    def _own_edits(self) -> set[str]:
+        """What a change of rule set leaves alone: the DM's words, and numbers about to be used."""
+        before = self.rule_sets.get(self.posted.get("filled_rules", ""))
+        if before is None:
+            return set()
+        filled = typed_as(before)
+        names = filled if self.posted.get("do") in ("start", "prepare") else ("threat_name", "note")
+        return {
+            name for name in names if self.fields[name].has_changed(filled[name], self[name].data)
+        }
 
     def _follow_lead(self) -> None:
         lead, die = self.posted.get("lead") or "3", self.posted.get("die") or "8"
@@ -101,7 +113,9 @@ class CountdownSetup(Setup, StartFields):
         return countdown.begin(self.rule_set(), runners, self.cleaned_data["trait"], self.hidden())
 
     def title(self) -> str:
-        return self.rule_set().name
+        rules = self.rule_set()
+        scene = "The chase" if self.is_linked else rules.name
+        return f"{scene}: {rules.threat.name}" if "threat_name" in self._own_edits() else scene
 
     def remember(self) -> None:
         if self.cleaned_data["keep_threat"]:

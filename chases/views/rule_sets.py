@@ -5,7 +5,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 from msgspec.structs import replace
@@ -35,7 +34,7 @@ def _own(campaign: Campaign) -> QuerySet[HouseRule]:
 
 
 @require_safe
-def rule_sets(request: Request, pk: int) -> HttpResponse:
+def listing(request: Request, pk: int) -> HttpResponse:
     campaign = _campaign(request, pk)
     rows = [
         (key, rules, key not in SHIPPED, plan.query(rules, key), endless_for_anyone(rules))
@@ -106,12 +105,3 @@ def delete(request: Request, pk: int, key: str) -> HttpResponse:
     rule.delete()
     messages.info(request, f"Deleted “{rule.name}”. Chases that used it keep their own copy.")
     return redirect("rule-sets", pk)
-
-
-urlpatterns = [
-    path("campaigns/<int:pk>/rule-sets/", rule_sets, name="rule-sets"),
-    path("campaigns/<int:pk>/rule-sets/new/", save, name="rule-set-save"),
-    path("campaigns/<int:pk>/rule-sets/<slug:key>/", edit, name="rule-set"),
-    path("campaigns/<int:pk>/rule-sets/<slug:key>/copy/", edit, {"copy": True}, "rule-set-copy"),
-    path("campaigns/<int:pk>/rule-sets/<slug:key>/delete/", delete, name="rule-set-delete"),
-]
