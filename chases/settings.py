@@ -77,6 +77,9 @@ DATABASES: dict[str, dict[str, Any]] = {
 }
 if POSTGRES:
     DATABASES["default"] = hosting.postgres(os.environ["DATABASE_URL"])
+else:
+    # One process serves a SQLite folder, so its copy of a session is never behind the database.
+    SESSION_ENGINE = "django.contrib.sessions.backends.cached_db"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 STATIC_URL = "/static/"

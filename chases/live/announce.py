@@ -15,7 +15,7 @@ def announce(campaign: Campaign) -> None:
         # A viewer joins the hub before it reads the board, so skipping here never loses a change.
         if campaign.token in hub.channels:
             data = frame(campaign.version, board.rendered(campaign))
-            hub.from_thread(hub.publish, campaign.token, campaign.version, data)
+            hub.deliver(campaign.token, campaign.version, data)
 
     # robust: the move is saved, so the DM must not be told that it failed.
     transaction.on_commit(publish, robust=True)

@@ -27,7 +27,7 @@ def header(scope: Scope, name: bytes) -> str:
     return b"; ".join(value for key, value in scope["headers"] if key == name).decode("latin-1")
 
 
-async def received(receive: Receive, limit: int, seconds: float = 30) -> Receive:
+async def with_body(scope: Scope, receive: Receive, limit: int, seconds: float = 30) -> Scope:
     """Read a whole body here, because a stalled upload would otherwise hold a pool thread."""
     body, more = bytearray(), True
     try:
@@ -43,8 +43,4 @@ async def received(receive: Receive, limit: int, seconds: float = 30) -> Receive
                 more = message.get("more_body", False)
     except TimeoutError as error:
         raise Refused(408, "The request took too long to arrive.") from error
-
-    async def replay() -> Any:
-        return {"type": "http.request", "body": body}
-
-    return replay
+    return scope | {"body": bytes(body)}

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from contextlib import nullcontext
+from io import BytesIO
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
@@ -13,7 +14,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import Error, close_old_connections
 from django.http import HttpRequest, parse_cookie
 
-from chases.live.asgi import Receive, Refused, Scope, Send, header, received, refuse
+from chases.live.asgi import Receive, Refused, Scope, Send, header, refuse, with_body
 from chases.live.hub import hub
 from chases.live.lanes import turn, visitor
 from chases.live.stream import stream
@@ -35,7 +36,13 @@ IMPORT_SECONDS = 600
 
 class Front:
     def __init__(self) -> None:
-        django: Any = get_wsgi_application()
+        handler = get_wsgi_application()
+
+        def django(environ: Any, start_response: Any) -> Any:
+            # The body has been read already, so the thread need not go back to the loop for it.
+            environ["wsgi.input"] = BytesIO(environ["asgi.scope"]["body"])
+            return handler(environ, start_response)
+
         # Pools of their own, so that no phone, forecast, password or file can hold up a move.
         self.play = WSGIMiddleware(django, workers=4)
         self.public = WSGIMiddleware(django, workers=2)
@@ -59,7 +66,7 @@ class Front:
                 await _in_turn(self.public, "", scope, receive, send)
             else:
                 pool = self.slow if SLOW.match(path) else self.play
-                await pool(scope, await received(receive, MAX_BODY), send)
+                await pool(await with_body(scope, receive, MAX_BODY), receive, send)
         except Refused as refusal:
             await refuse(send, *refusal.args)
 
@@ -75,16 +82,17 @@ class Front:
             if dm is None and length.isdigit() and int(length) > MAX_BODY:
                 raise Refused(403, "Sign in, and then import the file again.")
         if dm is None:
-            return await self.bulk(scope, await received(receive, MAX_BODY), send)
+            return await self.bulk(await with_body(scope, receive, MAX_BODY), receive, send)
         async with turn(self.bulk, dm):
-            return await self.bulk(scope, await received(receive, MAX_IMPORT, IMPORT_SECONDS), send)
+            scope = await with_body(scope, receive, MAX_IMPORT, IMPORT_SECONDS)
+            return await self.bulk(scope, receive, send)
 
 
 async def _in_turn(
     pool: WSGIMiddleware, token: str, scope: Scope, receive: Receive, send: Send
 ) -> None:
     """Each board link gets a lane. Links can be made up, so unproven ones share their sender's."""
-    receive, reply = await received(receive, MAX_VISITOR_BODY), []
+    scope, reply = await with_body(scope, receive, MAX_VISITOR_BODY), []
 
     async def keep(message: Any) -> None:
         reply.append(message)

@@ -1,6 +1,7 @@
-"""Who is watching which board in this process. Everything but `from_thread` runs on the loop."""
+"""Who is watching which board in this process. Threads use `from_thread` and `deliver` to change it."""
 
 import asyncio
+import threading
 import time
 from collections.abc import Callable
 
@@ -96,6 +97,22 @@ class Hub:
         # Under manage.py runserver there is no loop and no stream: boards poll.
         if self.loop:
             self.loop.call_soon_threadsafe(method, *args)
+
+    def deliver(self, token: str, version: int, data: bytes) -> None:
+        """Publish from a thread, and wait a moment for it to go out.
+
+        A thread that went straight on to draw the console would keep the GIL from the loop.
+        """
+        if loop := self.loop:
+            sent = threading.Event()
+
+            def publish() -> None:
+                self.publish(token, version, data)
+                # Viewers wake in the loop's next turn, and their writes leave at its end.
+                loop.call_soon(loop.call_soon, sent.set)
+
+            loop.call_soon_threadsafe(publish)
+            sent.wait(0.1)
 
     def full(self, token: str) -> bool:
         channel = self.channels.get(token)

@@ -1,6 +1,7 @@
 """Running uvicorn."""
 
 import asyncio
+import gc
 import socket
 import sys
 from collections.abc import Callable
@@ -42,6 +43,8 @@ class Server(uvicorn.Server):
 
             relay.start()
         await super().startup(sockets)
+        # What is loaded by now stays for good. Left out of collections, it can't lengthen a pause.
+        gc.freeze()
         self.ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

@@ -12,6 +12,10 @@ from django_htmx.middleware import HtmxDetails
 
 from chases.models import Campaign, Chase, Participant
 
+# Built once, because every move looks one up.
+CHASES = Chase.objects.filter(deleted=None, campaign__deleted=None).select_related("campaign")
+LOCKED_CHASES = CHASES.select_for_update()
+
 
 class Request(HttpRequest):
     """A request from a signed-in DM."""
@@ -30,14 +34,8 @@ def campaign(request: Request, pk: int, *, lock: bool = False) -> Campaign:
 
 
 def chase(request: Request, pk: int, *, lock: bool = False) -> Chase:
-    found = Chase.objects.select_related("campaign")
-    return get_object_or_404(
-        found.select_for_update() if lock else found,
-        pk=pk,
-        deleted=None,
-        campaign__owner_id=request.user.pk,
-        campaign__deleted=None,
-    )
+    found = LOCKED_CHASES if lock else CHASES
+    return get_object_or_404(found, pk=pk, campaign__owner_id=request.user.pk)
 
 
 def participant(request: Request, pk: int, *, lock: bool = False) -> Participant:
