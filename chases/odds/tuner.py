@@ -32,6 +32,10 @@ class Numbers(NamedTuple):
     threat_start: int
     difficulty: int
 
+    @property
+    def lead(self) -> int:
+        return self.threat_start - self.start
+
 
 class Trials(Sample):
     """A sample in which the columns take turns at several sets of numbers."""
@@ -139,7 +143,7 @@ class Search:
             for longer in range(-2 * stretch, 2 * stretch + 1, stretch)
             for difficulty in (centre.difficulty, tempered)
         }
-        return sorted(far)
+        return sorted(each for each in far if each.lead == centre.lead + lead)
 
     def miss(self, numbers: Numbers) -> float:
         return self.goal.miss(*self._figures(numbers))
@@ -187,8 +191,8 @@ def tune(state: Countdown, goal: Goal) -> Tuning:
         if (tunings and search.miss(numbers) > 1.2) or lands(numbers):
             break
     nearest = min(tunings, key=lambda numbers: tunings[numbers].miss)
-    if not tunings[nearest].landed:
-        others = search.across(nearest, tunings[nearest].forecast.all_free)
+    others = search.across(nearest, tunings[nearest].forecast.all_free)
+    if others and not tunings[nearest].landed:
         search.test(others, FINAL // 2)
         lands(search.best(1, others)[0])
     return min(tunings.values(), key=lambda tuning: tuning.miss)
