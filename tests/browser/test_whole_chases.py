@@ -117,7 +117,7 @@ def test_an_escape(table, edition, second_chance):
     tap(dm, "Try again")
     expect(dm.locator("#attempt-check .chance b")).to_have_text(second_chance)
     dm.locator("#check-d20").fill("19")
-    tap(dm, "Use die for Escape check")
+    tap(dm, f"Use {'dice' if edition == '2014' else 'die'} for Escape check")
     expect(phone.locator("#ending")).to_have_text("The party got away")
     assert loads == []
     dm.get_by_role("link", name="Back to the campaign").click()
@@ -130,7 +130,7 @@ def test_a_roll_counts_a_distance_typed_just_before_it(table):
     table.start("escape")
     dm.get_by_label("Distance").fill("900")
     dm.get_by_role("button", name="Roll Escape check").click()
-    expect(dm.locator("#latest")).to_contain_text("+ 60 =")
+    expect(dm.locator("#latest")).to_contain_text("(+60)")
 
 
 def test_a_roll_does_not_go_ahead_on_a_distance_that_was_refused(table):
