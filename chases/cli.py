@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import os
 import socket
 import sys
@@ -52,6 +53,9 @@ def main() -> None:
     if name not in COMMANDS:
         sys.exit(f"There is no command {name}. Choose from {', '.join(COMMANDS)}.")
     options = parser().parse_args(words) if name == "serve" else None
+    if options:
+        # Starting makes no garbage worth collecting. The server turns this on again.
+        gc.disable()
     import django
     from django.core.management import CommandError
     from django.db import DatabaseError

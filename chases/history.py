@@ -2,6 +2,7 @@
 
 from django.db.models import Max
 
+from chases import sql
 from chases.models import EVENTS, STATE, Chase
 from chases.rules.aftermath import Standing
 from chases.rules.chase import kind_of, standings
@@ -13,8 +14,7 @@ MAX_POINTS = 30
 
 def log(chase: Chase, first: int, last: int) -> list[tuple[int, int, Events]]:
     """The number, round and events of each of these steps that is in force, oldest first."""
-    steps = chase.steps.filter(number__range=(first, min(last, chase.head))).order_by("number")
-    rows = steps.values_list("number", "round", "events_json")
+    rows = sql.logged(chase, first, min(last, chase.head))
     return [(number, round, EVENTS.decode(events)) for number, round, events in rows]
 
 

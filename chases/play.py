@@ -6,7 +6,7 @@ Call these inside a transaction, on rows that it has locked (see chases.views.ac
 import msgspec
 from django.db import connection
 
-from chases import roster
+from chases import roster, sql
 from chases.live.announce import announce
 from chases.models import STATE, Campaign, Chase, Status, Step, encoded, next_version
 from chases.rules.base import Refusal
@@ -103,7 +103,7 @@ def show(campaign: Campaign, chase: Chase | None) -> None:
     """Put a chase on the board, or clear it. Boards are told once the change is on disk."""
     campaign.showing = chase
     campaign.version = next_version(campaign.version)
-    _update(campaign, "showing_id", "version")
+    sql.update(campaign, "showing_id", "version")
     announce(campaign)
 
 
@@ -129,19 +129,9 @@ def _move_head(chase: Chase, step: Step, state: State, *, seen: bool = True) -> 
     campaign, stays_finished = chase.campaign, state.over and chase.status == Status.FINISHED
     stand_at(chase, step, state)
     chase.version = next_version(chase.version)
-    _update(chase, *Chase.PLAY_FIELDS)
+    sql.update(chase, *Chase.PLAY_FIELDS)
     takes_board = campaign.showing_id == chase.pk or (seen and not stays_finished)
     show(campaign, chase if takes_board else campaign.showing)
-
-
-def _update(row: Campaign | Chase, *columns: str) -> None:
-    """As save(update_fields=...), whose building of the SQL took a tenth of a move's time."""
-    assignments = ", ".join(f"{column} = %s" for column in columns)
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"UPDATE {row._meta.db_table} SET {assignments} WHERE id = %s",
-            [getattr(row, column) for column in (*columns, "id")],
-        )
 
 
 def _checked(state: State) -> str:

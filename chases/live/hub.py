@@ -1,4 +1,4 @@
-"""Who is watching which board in this process. Threads use `from_thread` and `deliver` to change it."""
+"""Who is watching which board in this process. Threads change it only through the loop."""
 
 import asyncio
 import threading

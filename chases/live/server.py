@@ -45,6 +45,9 @@ class Server(uvicorn.Server):
         await super().startup(sockets)
         # What is loaded by now stays for good. Left out of collections, it can't lengthen a pause.
         gc.freeze()
+        gc.enable()
+        # A move that arrives while a page is being drawn would wait 5 ms for each turn at the GIL.
+        sys.setswitchinterval(0.0005)
         self.ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

@@ -6,15 +6,12 @@ the rows, and always the campaign's, which puts the changes to one board in orde
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
 
+from chases import sql
 from chases.models import Campaign, Chase, Participant
-
-# Built once, because every move looks one up.
-CHASES = Chase.objects.filter(deleted=None, campaign__deleted=None).select_related("campaign")
-LOCKED_CHASES = CHASES.select_for_update()
 
 
 class Request(HttpRequest):
@@ -34,14 +31,21 @@ def campaign(request: Request, pk: int, *, lock: bool = False) -> Campaign:
 
 
 def chase(request: Request, pk: int, *, lock: bool = False) -> Chase:
-    found = LOCKED_CHASES if lock else CHASES
-    return get_object_or_404(found, pk=pk, campaign__owner_id=request.user.pk)
+    if found := sql.owned_chase(pk, request.user.pk, lock=lock):
+        return found
+    raise Http404
 
 
 def participant(request: Request, pk: int, *, lock: bool = False) -> Participant:
+    if lock:
+        # Before its participant, as a move does.
+        owned = campaigns(request).filter(
+            pk__in=Participant.objects.filter(pk=pk).values("campaign")
+        )
+        get_object_or_404(owned.select_for_update())
     found = Participant.objects.select_related("campaign")
     return get_object_or_404(
-        found.select_for_update() if lock else found,
+        found,
         pk=pk,
         campaign__owner_id=request.user.pk,
         campaign__deleted=None,

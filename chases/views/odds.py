@@ -56,6 +56,6 @@ def on_board(request: HttpRequest, token: str) -> HttpResponse:
         return HttpResponse(render_to_string("odds/on_board.html", shown))
     if isinstance(state, Pursuit) and route(as_seen(state)).odds:
         forecast = answers.pursuit(state)["forecast"]
-        shown = {"chance": forecast.all_away if forecast else None}
+        shown = {"chance": forecast and forecast.all_away, "rest": forecast and forecast.rest}
         return HttpResponse(render_to_string("pursuit/board_odds.html", shown))
     return HttpResponse()

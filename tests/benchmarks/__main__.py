@@ -37,6 +37,8 @@ if __name__ == "__main__":
     names = parser.parse_args().names or BENCHMARKS
     if unknown := set(names) - set(BENCHMARKS):
         parser.error(f"no such benchmark: {', '.join(unknown)}")
+    # Without cached bytecode, starting would mostly measure Python's compiler.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     # For thousands of boards. The baseline inherits it.
     hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(10_000, hard), hard))

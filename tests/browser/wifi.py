@@ -21,7 +21,11 @@ class WiFi:
         with suppress(OSError):
             while True:
                 phone, _ = self.listener.accept()
-                server = socket.create_connection(("127.0.0.1", self.server_port))
+                try:
+                    server = socket.create_connection(("127.0.0.1", self.server_port))
+                except ConnectionError:
+                    phone.close()
+                    continue
                 self.sockets += [phone, server]
                 for ends in ((phone, server, False), (server, phone, True)):
                     threading.Thread(target=self._carry, args=ends, daemon=True).start()
@@ -34,7 +38,8 @@ class WiFi:
                 if source not in self.dead:
                     self.received += len(data) * downward
                     sink.sendall(data)
-            if source not in self.dead:
+        if source not in self.dead:
+            with suppress(OSError):
                 sink.shutdown(socket.SHUT_RDWR)
 
     def __enter__(self):

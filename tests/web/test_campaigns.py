@@ -1,5 +1,8 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
+from chases.forms.kinds import KINDS
 from chases.models import Campaign, Chase, Participant
 
 
@@ -143,3 +146,30 @@ def test_a_change_of_rule_set_keeps_what_the_dm_typed(dm):
     rules = chase.state.rules
     assert (rules.start, rules.threat_start, rules.threat.hazard) == (9, 6, True)
     assert (chase.name, rules.threat.note) == ("Wildfire: Burning mine", "Smoke")
+
+
+def test_a_saved_threat_that_is_gone_does_not_block_the_setup(dm):
+    chase = dm.start(dm.campaign(), threat="gone", filled_threat="gone", threat_name="Fire")
+    assert chase.state.rules.threat.name == "Fire"
+
+
+@pytest.mark.parametrize("game", ["5e", "daggerheart"])
+def test_pages_make_as_many_queries_for_a_large_campaign_as_for_a_small(dm, game):
+    def queries(size):
+        monsters = [f"M{number}" for number in range(size)]
+        campaign = dm.campaign(game, [f"C{number}" for number in range(size)], monsters)
+        kinds = [name for name, kind in KINDS.items() if kind.game == game]
+        home = campaign.get_absolute_url()
+        paths = ["/", "/bin/", f"/b/{campaign.token}/"]
+        paths += [home + rest for rest in ("", "chases/running/", "roster/character/", "share/")]
+        for kind in kinds:
+            chase = dm.start(campaign, kind, who=["c0", "c1", "m0"]).get_absolute_url()
+            paths += [f"{home}new/{kind}/", chase, f"{chase}log/", f"{chase}?tool=join"]
+        for _ in range(size):
+            dm.client.post(f"{chase}run/", {"do": "again"})
+        for path in paths:
+            with CaptureQueriesContext(connection) as captured:
+                assert dm.client.get(path).status_code == 200
+            yield len(captured)
+
+    assert list(queries(5)) == list(queries(100))

@@ -71,13 +71,15 @@ class CountdownSetup(Setup, StartFields):
         if self.posted.pop("untune", None) and rules in self.rule_sets:
             self.fill_numbers(self.rule_sets[rules])
             self.fill({"filled_lead": None})
-        if threat != self.posted.get("filled_threat"):
+        if all(entry.key != threat for entry in self.entries(Role.THREAT)):
+            # If it has since been removed, the figures that it filled in still stand.
+            self.fill({"threat": None, "filled_threat": None})
+        elif threat != self.posted.get("filled_threat"):
             self.fill({"filled_threat": threat})
-            if any(entry.key == threat for entry in self.entries(Role.THREAT)):
-                saved = self.campaign.participants.get(key=threat)
-                self.fill({"threat_name": saved.name, "hazard": saved.hazard, "note": saved.note})
-                if saved.difficulty:
-                    self.fill({"threat_difficulty": saved.difficulty})
+            saved = self.campaign.participants.get(key=threat)
+            self.fill({"threat_name": saved.name, "hazard": saved.hazard, "note": saved.note})
+            if saved.difficulty:
+                self.fill({"threat_difficulty": saved.difficulty})
 
     def _own_edits(self) -> set[str]:
         """What a change of rule set leaves alone: the DM's words, and numbers about to be used."""
