@@ -88,6 +88,8 @@ class Participant(models.Model):
     role = models.CharField(max_length=10, choices=Role)
     name = models.CharField(max_length=MAX_NAME)
     note = models.TextField(blank=True)
+    # Kept, but not offered for new chases.
+    archived = models.BooleanField(default=False)
 
     # 5e. A save or Stealth left empty is the plain modifier.
     count = models.IntegerField(default=1)

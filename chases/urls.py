@@ -42,6 +42,7 @@ urlpatterns = [
     path("campaigns/<int:pk>/roster/<slug:role>/", participants.listing, name="roster"),
     path("campaigns/<int:pk>/roster/<slug:role>/new/", participants.create, name="participant-new"),
     path("participants/<int:pk>/", participants.edit, name="participant"),
+    path("participants/<int:pk>/archive/", participants.archive, name="participant-archive"),
     path("participants/<int:pk>/delete/", participants.delete, name="participant-delete"),
     path("campaigns/<int:pk>/rest/", participants.rest, name="rest"),
     path("campaigns/<int:pk>/bestiary/", importing.monsters, name="bestiary"),

@@ -28,7 +28,7 @@ class JoinTool(Tool[S]):
         raise NotImplementedError
 
     def prepare(self) -> None:
-        self.saved = self.chase.campaign.participants.filter(role__in=self.ROLES)
+        self.saved = self.chase.campaign.participants.filter(role__in=self.ROLES, archived=False)
         absent = self.saved.exclude(key__in=self.present()).values_list("key", "name")
         own: dict[str, forms.Field] = {}
         if absent:

@@ -123,7 +123,7 @@ class Newcomer(ParticipantForm):
         super().clean()
         if self.errors or self.participant.role != Role.CHARACTER or self.twin():
             return
-        party = self.participant.campaign.participants.filter(role=Role.CHARACTER)
+        party = self.participant.campaign.participants.filter(role=Role.CHARACTER, archived=False)
         for name in party.values_list("name", flat=True):
             if same_name(name) == same_name(self.cleaned_data["name"]):
                 raise ValidationError({"name": f"{name} is already on the roster: tick them."})
@@ -131,7 +131,9 @@ class Newcomer(ParticipantForm):
     def twin(self) -> Participant | None:
         """The roster's entry with this name and these figures, in a group of any size."""
         new = self.unsaved()
-        alike = new.campaign.participants.filter(role=new.role, name__iexact=new.name)
+        alike = new.campaign.participants.filter(
+            role=new.role, archived=False, name__iexact=new.name
+        )
         if new.note:
             alike = alike.filter(note=new.note)
 

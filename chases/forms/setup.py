@@ -84,7 +84,8 @@ class Setup(forms.Form):
     @cached_property
     def roster(self) -> list[Entry]:
         columns = ("key", "role", "name", "count", "exhaustion")
-        return [Entry(*row) for row in self.campaign.participants.values_list(*columns)]
+        active = self.campaign.participants.filter(archived=False)
+        return [Entry(*row) for row in active.values_list(*columns)]
 
     def entries(self, role: str) -> list[Entry]:
         return [entry for entry in self.roster if entry.role == role]

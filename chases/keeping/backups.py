@@ -12,6 +12,7 @@ from datetime import datetime
 from pathlib import Path
 
 from chases import folder
+from chases.models import next_version
 
 AUTOMATIC = "before-upgrade"
 AUTOMATIC_KEPT = 5
@@ -97,6 +98,9 @@ def restore(backup: Path) -> Path | None:
     """Returns where the replaced database is kept. Only with the folder's lock."""
     database = folder.database_path()
     with _draft(backup, database.parent) as draft:
+        # Open boards and consoles never go back to a lower version.
+        with closing(sqlite3.connect(draft)) as restored, restored:
+            restored.execute("UPDATE chases_campaign SET version = ?", [next_version()])
         kept = _keep(database) if database.exists() else None
         # SQLite would apply the old database's log to the new one.
         for suffix in ("-wal", "-shm", "-journal"):

@@ -48,6 +48,7 @@ class ParticipantRecord(Value):
     role: Role
     name: Name
     note: Note
+    archived: bool
     count: Annotated[int, Meta(ge=1, le=MAX_COUNT)]
     walk: Speed
     fly: Speed

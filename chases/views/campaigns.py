@@ -38,7 +38,9 @@ def campaign(request: Request, pk: int) -> HttpResponse:
         "kinds": KINDS,
         "chases": {status: list(chases.filter(status=status)[: GLANCE + 1]) for status in Status},
         "roster": {
-            role: list(campaign.participants.filter(role=role)[: GLANCE + 1])
+            role: list(
+                campaign.participants.filter(role=role).order_by("archived", "pk")[: GLANCE + 1]
+            )
             for role in roles(campaign)
         },
     }

@@ -57,6 +57,14 @@ def _form(request: Request, participant: Participant) -> HttpResponse:
 
 
 @require_POST
+def archive(request: Request, pk: int) -> HttpResponse:
+    participant = access.participant(request, pk)
+    participant.archived = request.POST.get("archived") == "1"
+    participant.save(update_fields=["archived"])
+    return redirect(participant.campaign)
+
+
+@require_POST
 def delete(request: Request, pk: int) -> HttpResponse:
     participant = access.participant(request, pk)
     participant.delete()

@@ -135,7 +135,7 @@ def sample(request: Request) -> HttpResponse:
         for character in party:
             campaign.participants.add(character, bulk=False)
     rules = RuleSet(threat=Threat("Dire wolves", note="Dragged down, and must fight free."))
-    state = begin(rules, [character.runner() for character in party])
+    state = begin(rules, [character.runner() for character in party], hidden=("odds",))
     try:
         chase = play.create(campaign, new_key(), rules.name, state)
     except Refusal as refusal:

@@ -137,3 +137,15 @@ def test_the_screen_is_kept_awake_where_the_browser_allows(table):
     phone.add_init_script("WakeLock.prototype.request = async (kind) => (window.locked = kind)")
     phone.goto(table.server.url + table.board_path())
     assert phone.evaluate("window.locked") == "screen"
+
+
+def test_open_pages_go_back_with_a_restored_backup(table, tmp_path):
+    phone, server = table.board(), table.server
+    server.run("backup", str(tmp_path / "earlier")).check_returncode()
+    press(table.dm, "1")
+    shows(phone, 9)
+    server.stop()
+    server.run("restore", str(tmp_path / "earlier")).check_returncode()
+    server.start()
+    shows(phone, 12)
+    expect(table.dm.locator("[data-runner=Wren]")).to_have_attribute("data-countdown", "12")

@@ -20,7 +20,8 @@ ROUTES = {
     "owner": """
         campaign campaign-edit campaign-archive campaign-delete campaign-restore export
         share board-change chases roster rest
-        participant-new participant participant-delete bestiary party-import party-download
+        participant-new participant participant-archive participant-delete
+        bestiary party-import party-download
         setup tune pursuit-setup-odds
         console log chase-setup chase-run chase-delete chase-restore chase-odds
         rule-sets rule-set-save rule-set rule-set-copy rule-set-delete

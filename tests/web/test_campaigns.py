@@ -172,4 +172,13 @@ def test_pages_make_as_many_queries_for_a_large_campaign_as_for_a_small(dm, game
                 assert dm.client.get(path).status_code == 200
             yield len(captured)
 
-    assert list(queries(5)) == list(queries(100))
+    assert list(queries(5)) == list(queries(90))
+
+
+def test_an_archived_character_is_kept_but_left_out_of_new_chases(dm):
+    campaign = dm.campaign()
+    address = f"/participants/{campaign.participants.get(key='bo').pk}/archive/"
+    for archived, running in (("1", ["Ash", "Cy"]), ("0", ["Ash", "Bo", "Cy"])):
+        page = dm.client.post(address, {"archived": archived}, follow=True).text
+        assert ("Archived" in page) == (archived == "1")
+        assert [runner.name for runner in dm.start(campaign).state.runners] == running

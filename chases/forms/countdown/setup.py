@@ -126,4 +126,5 @@ class CountdownSetup(Setup, StartFields):
             threat = saved.first() or saved.model(campaign=self.campaign, role=Role.THREAT)
             threat.name, threat.hazard = rules.threat.name, rules.threat.hazard
             threat.note, threat.difficulty = rules.threat.note, rules.threat_difficulty
+            threat.archived = False
             threat.save()
