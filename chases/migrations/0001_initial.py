@@ -1,7 +1,8 @@
-import chases.models
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
+
+import chases.models
 
 
 class Migration(migrations.Migration):
