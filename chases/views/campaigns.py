@@ -12,6 +12,7 @@ from chases.forms.kinds import KINDS
 from chases.forms.participants import roles
 from chases.live.announce import revoke
 from chases.models import Campaign, Status, new_token
+from chases.rules.base import Refusal
 from chases.views import access, sharing
 from chases.views.access import Request
 
@@ -58,12 +59,20 @@ def chases(request: Request, pk: int, status: str) -> HttpResponse:
     return render(request, "campaign/chases.html", context)
 
 
+def check_room(request: Request) -> None:
+    if access.campaigns(request).count() >= MAX_CAMPAIGNS:
+        raise Refusal(f"You have {MAX_CAMPAIGNS} campaigns, the most allowed. Delete one.")
+
+
 def create(request: Request) -> HttpResponse:
     form = CampaignForm(request.POST or None, instance=Campaign(owner=request.user))
-    if form.is_valid() and access.campaigns(request).count() >= MAX_CAMPAIGNS:
-        form.add_error(None, f"You have {MAX_CAMPAIGNS} campaigns, the most allowed. Delete one.")
     if form.is_valid():
-        return redirect(form.save())
+        try:
+            check_room(request)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            return redirect(form.save())
     return _form_page(request, form, None)
 
 

@@ -15,7 +15,7 @@ from chases.models import Campaign, Chase
 from chases.rules.base import Refusal
 from chases.views import access
 from chases.views.access import Request
-from chases.views.campaigns import MAX_CAMPAIGNS, PAGE
+from chases.views.campaigns import PAGE, check_room
 from chases.views.errors import problem
 
 
@@ -47,7 +47,7 @@ def upload(request: Request) -> HttpResponse:
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     if form.is_valid():
         try:
-            _check_room(request)
+            check_room(request)
             campaign = adopting.adopt(reading.read(form.cleaned_data["file"]), request.user)
         except Refusal as refusal:
             form.add_error("file", f"{refusal} Nothing was imported.")
@@ -56,11 +56,6 @@ def upload(request: Request) -> HttpResponse:
             return redirect(campaign)
     status = 422 if form.errors else 200
     return render(request, "keeping/import.html", {"form": form}, status=status)
-
-
-def _check_room(request: Request) -> None:
-    if access.campaigns(request).count() >= MAX_CAMPAIGNS:
-        raise Refusal(f"You have {MAX_CAMPAIGNS} campaigns, the most allowed. Delete one.")
 
 
 def _binned_campaigns(request: Request) -> QuerySet[Campaign]:
@@ -88,7 +83,7 @@ def restore_campaign(request: Request, pk: int) -> HttpResponse:
     # One that is already back is a double tap.
     if campaign := _binned_campaigns(request).filter(pk=pk).first():
         try:
-            _check_room(request)
+            check_room(request)
         except Refusal as refusal:
             return problem(request, 422, "There is no room for it", str(refusal))
         _restore(request, campaign)
